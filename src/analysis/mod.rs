@@ -1,0 +1,57 @@
+//! Analyses. Each is declared once, as a struct of options that implements [`Analysis`].
+//!
+//! The page's form, the command line's flags, validation and the results view all derive from
+//! that declaration, so a new analysis costs one module and one line in the registry.
+
+mod options;
+mod output;
+mod registry;
+
+pub use options::{Choice, OptionKind, OptionSpec, Options, describe_options, parse_options};
+pub use output::{Detail, Details, Output, SummaryValue};
+pub use registry::{Entry, find, registry};
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use ts_rs::TS;
+
+use crate::error::Result;
+use crate::job::Job;
+use crate::prepare::Prepared;
+
+/// The fields are the options, and the struct has `#[serde(default)]`.
+///
+/// A field's doc comment gives its label (`# Label`) and its help, and so does each variant's of
+/// an enum. `#[schemars(range(min = 1, max = 9))]` gives limits,
+/// `#[schemars(extend("advanced" = true))]` folds a rare option away, and
+/// `#[schemars(extend("needed" = true))]` marks one that the user has to set. Options that name
+/// columns, genes or samples use the types in [`crate::data::option`].
+pub trait Analysis: Default + Serialize + DeserializeOwned + JsonSchema {
+    const ABOUT: About;
+
+    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output>;
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+pub struct About {
+    /// The command's name, and the id in scripts.
+    pub id: &'static str,
+    pub topic: Topic,
+    /// Two or three words, for menus.
+    pub title: &'static str,
+    /// The question that it answers, as the user would ask it.
+    pub question: &'static str,
+    /// A few plain lines on what it does, what it assumes and how to read it.
+    pub explanation: &'static str,
+}
+
+/// The heading under which the page lists an analysis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+pub enum Topic {
+    Data,
+    Explore,
+    Distributions,
+}

@@ -1,0 +1,69 @@
+//! What an analysis gives back.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::data::{Notice, Table};
+use crate::error::Result;
+use crate::figure::Figure;
+use crate::job::Job;
+
+#[derive(Default)]
+pub struct Output {
+    /// The result in one plain sentence.
+    pub headline: String,
+    pub summary: Vec<SummaryValue>,
+    /// The main table, named `results`, comes first.
+    pub tables: Vec<Table>,
+    pub figures: Vec<Figure>,
+    pub notices: Vec<Notice>,
+    /// Sentences for a paper's methods section, on this analysis alone: the engine adds those on
+    /// preparation, the version and the seed.
+    pub methods: String,
+    /// The works that `methods` cites.
+    pub references: Vec<&'static str>,
+    /// Gives the closer look at one gene. It keeps what it needs from the run.
+    pub details: Option<Details>,
+}
+
+pub type Details = Box<dyn Fn(&str, &Job) -> Result<Detail> + Send + Sync>;
+
+/// A closer look at one gene. The page shows the gene's row of the main table beside it.
+#[derive(Clone, Debug, Default)]
+pub struct Detail {
+    pub headline: String,
+    pub figures: Vec<Figure>,
+    /// Small tables, shown whole.
+    pub tables: Vec<Table>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SummaryValue {
+    /// The key in `summary.json` and in scripts.
+    pub name: String,
+    #[ts(type = "number | string | boolean | null")]
+    pub value: serde_json::Value,
+    /// The label and the rounded value, for the few values that the page shows under the headline.
+    pub shown: Option<(String, String)>,
+}
+
+impl SummaryValue {
+    pub fn new(name: &str, value: impl Into<serde_json::Value>) -> Self {
+        Self { name: name.into(), value: value.into(), shown: None }
+    }
+
+    pub fn shown_as(self, label: &str, text: String) -> Self {
+        Self { shown: Some((label.into(), text)), ..self }
+    }
+}
+
+impl Output {
+    pub fn table(&self, name: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.name == name)
+    }
+
+    pub fn summary_value(&self, name: &str) -> Option<&serde_json::Value> {
+        self.summary.iter().find(|value| value.name == name).map(|value| &value.value)
+    }
+}

@@ -1,0 +1,62 @@
+//! The list of analyses.
+
+use std::sync::{Arc, LazyLock};
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{About, Analysis, OptionSpec, Options, Output, describe_options, parse_options};
+use crate::data::words;
+use crate::error::{Result, refuse};
+use crate::job::Job;
+use crate::prepare::Prepared;
+
+/// In the order in which the page and the help list them.
+pub fn registry() -> &'static [Entry] {
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        vec![
+            // Data
+            //
+            // Explore
+            //
+            // Distributions
+        ]
+    });
+    &ENTRIES
+}
+
+pub fn find(id: &str) -> Result<&'static Entry> {
+    match registry().iter().find(|entry| entry.about.id == id) {
+        Some(entry) => Ok(entry),
+        None => refuse!(
+            "There is no analysis \"{id}\". Choose {}.",
+            words::list(registry().iter().map(|entry| entry.about.id), "or")
+        ),
+    }
+}
+
+/// An analysis with its type erased.
+#[derive(Serialize, TS)]
+pub struct Entry {
+    pub about: About,
+    pub options: Vec<OptionSpec>,
+    #[serde(skip)]
+    run: fn(&Entry, &Options, &Arc<Prepared>, &Job) -> Result<Output>,
+}
+
+impl Entry {
+    pub fn of<A: Analysis>() -> Self {
+        Self {
+            about: A::ABOUT,
+            options: describe_options::<A>(),
+            run: |entry, options, data, job| {
+                parse_options::<A>(&entry.options, options)?.run(data, job)
+            },
+        }
+    }
+
+    /// Runs on prepared data, with those of `options` that the analysis declares.
+    pub fn run(&self, options: &Options, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+        (self.run)(self, options, data, job)
+    }
+}

@@ -1,0 +1,12 @@
+//! Everything that was read from the user's files.
+
+use super::{Expression, SampleSheet, ScaleEvidence};
+
+#[derive(Clone, Debug, Default)]
+pub struct Dataset {
+    /// The values as the file gave them. Gene ids may repeat; preparation merges them.
+    pub expression: Option<Expression>,
+    pub scale: ScaleEvidence,
+    /// One row for each sample of `expression`, in the same order. No columns without a sheet.
+    pub sheet: SampleSheet,
+}

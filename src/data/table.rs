@@ -1,0 +1,188 @@
+//! Typed tables of results, stored column by column.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use ts_rs::TS;
+
+use super::Expression;
+use crate::math::Matrix;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Table {
+    /// The key in scripts and the stem of the file name. The main table is `results`.
+    pub name: String,
+    pub title: String,
+    pub rows: RowKind,
+    /// The first column names the row.
+    pub columns: Vec<Column>,
+}
+
+/// What a row stands for, which decides what a click on it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum RowKind {
+    Genes,
+    Samples,
+    Other,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Column {
+    /// The header in files and the key in scripts.
+    pub name: String,
+    /// The header in the page.
+    pub label: String,
+    /// A sentence on how to read the column; may be empty.
+    pub help: String,
+    pub values: Values,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Values {
+    /// A missing value is the empty string.
+    Text(#[ts(as = "Vec<String>")] Arc<[String]>),
+    /// One of a few `levels`. The level at position `i` has the colour of series `i` everywhere.
+    Category { levels: Vec<String>, codes: Vec<Option<usize>> },
+    /// A missing value is NaN.
+    Number {
+        #[ts(type = "Uint8Array")]
+        bytes: Numbers,
+        style: NumberStyle,
+    },
+}
+
+/// How the page rounds a number. Files always have full precision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum NumberStyle {
+    Decimal,
+    Integer,
+    PValue,
+    /// A fraction of 1, shown as a percentage.
+    Share,
+}
+
+/// One column of a shared matrix, so that a table of a whole matrix copies nothing.
+#[derive(Clone, Debug)]
+pub struct Numbers {
+    matrix: Arc<Matrix>,
+    column: usize,
+}
+
+impl Table {
+    pub fn new(name: &str, title: &str, rows: RowKind, columns: Vec<Column>) -> Self {
+        let table = Self { name: name.into(), title: title.into(), rows, columns };
+        assert!(table.columns.iter().all(|column| column.values.length() == table.row_count()));
+        table
+    }
+
+    /// `gene`, then one column for each sample.
+    pub fn of_expression(name: &str, title: &str, expression: &Expression) -> Self {
+        let mut columns = vec![Column::genes(expression.genes.clone())];
+        columns.extend(expression.samples.iter().enumerate().map(|(column, sample)| {
+            let bytes = Numbers { matrix: expression.values.clone(), column };
+            Column::new(sample, sample, Values::Number { bytes, style: NumberStyle::Decimal })
+        }));
+        Self::new(name, title, RowKind::Genes, columns)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.columns.first().map_or(0, |column| column.values.length())
+    }
+
+    pub fn column(&self, name: &str) -> Option<&Values> {
+        self.columns.iter().find(|column| column.name == name).map(|column| &column.values)
+    }
+}
+
+impl Column {
+    fn new(name: &str, label: &str, values: Values) -> Self {
+        Self { name: name.into(), label: label.into(), help: String::new(), values }
+    }
+
+    pub fn genes(ids: impl Into<Arc<[String]>>) -> Self {
+        Self::new("gene", "Gene", Values::Text(ids.into()))
+    }
+
+    pub fn samples(ids: impl Into<Arc<[String]>>) -> Self {
+        Self::new("sample", "Sample", Values::Text(ids.into()))
+    }
+
+    pub fn text(name: &str, label: &str, texts: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self::new(name, label, Values::Text(texts.into_iter().map(Into::into).collect()))
+    }
+
+    pub fn category(
+        name: &str,
+        label: &str,
+        levels: impl IntoIterator<Item: Into<String>>,
+        codes: impl IntoIterator<Item = Option<usize>>,
+    ) -> Self {
+        let levels = levels.into_iter().map(Into::into).collect();
+        Self::new(name, label, Values::Category { levels, codes: codes.into_iter().collect() })
+    }
+
+    pub fn numbers(
+        name: &str,
+        label: &str,
+        style: NumberStyle,
+        numbers: impl IntoIterator<Item = f64>,
+    ) -> Self {
+        Self::new(name, label, Values::Number { bytes: numbers.into_iter().collect(), style })
+    }
+
+    pub fn with_help(self, help: &str) -> Self {
+        Self { help: help.into(), ..self }
+    }
+}
+
+impl Values {
+    fn length(&self) -> usize {
+        match self {
+            Self::Text(texts) => texts.len(),
+            Self::Category { codes, .. } => codes.len(),
+            Self::Number { bytes, .. } => bytes.matrix.rows(),
+        }
+    }
+
+    /// The text in a row; empty if it is missing or the column holds numbers.
+    pub fn text(&self, row: usize) -> &str {
+        match self {
+            Self::Text(texts) => &texts[row],
+            Self::Category { levels, codes } => codes[row].map_or("", |code| &levels[code]),
+            Self::Number { .. } => "",
+        }
+    }
+
+    /// The number in a row; NaN if it is missing or the column holds text.
+    pub fn number(&self, row: usize) -> f64 {
+        match self {
+            Self::Number { bytes, .. } => bytes.matrix.row(row)[bytes.column],
+            _ => f64::NAN,
+        }
+    }
+}
+
+impl FromIterator<f64> for Numbers {
+    fn from_iter<I: IntoIterator<Item = f64>>(numbers: I) -> Self {
+        let values: Vec<f64> = numbers.into_iter().collect();
+        Self { matrix: Arc::new(Matrix::new(values.len(), 1, values)), column: 0 }
+    }
+}
+
+// As bytes, a column crosses into JavaScript in one copy instead of one call for each value.
+impl Serialize for Numbers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let values: Vec<[u8; 8]> = self.matrix.column(self.column).map(f64::to_le_bytes).collect();
+        serializer.serialize_bytes(values.as_flattened())
+    }
+}
+
+impl<'de> Deserialize<'de> for Numbers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
+        Ok(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
+    }
+}

@@ -1,0 +1,22 @@
+//! Gene-expression statistics that do not assume a bell curve.
+//!
+//! The modules are listed from the bottom up: each uses only those above it.
+//! `docs/architecture.md` gives the reasons.
+
+pub mod error;
+
+pub mod job;
+
+pub mod math;
+
+pub mod stats;
+
+pub mod data;
+
+pub mod import;
+
+pub mod prepare;
+
+pub mod figure;
+
+pub mod analysis;

@@ -1,0 +1,54 @@
+//! A dense matrix stored row by row, so that one gene is one slice.
+
+use crate::error::{Result, try_with_capacity};
+
+/// A missing value is NaN.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Matrix {
+    rows: usize,
+    columns: usize,
+    values: Vec<f64>,
+}
+
+impl Matrix {
+    /// `values` holds the first row, then the second, and so on.
+    pub fn new(rows: usize, columns: usize, values: Vec<f64>) -> Self {
+        assert_eq!(values.len(), rows * columns, "a {rows} x {columns} matrix");
+        Self { rows, columns, values }
+    }
+
+    pub fn zeros(rows: usize, columns: usize) -> Result<Self> {
+        let length = rows.saturating_mul(columns);
+        let mut values = try_with_capacity(length)?;
+        values.resize(length, 0.0);
+        Ok(Self { rows, columns, values })
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub fn values_mut(&mut self) -> &mut [f64] {
+        &mut self.values
+    }
+
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.values[row * self.columns..][..self.columns]
+    }
+
+    pub fn row_mut(&mut self, row: usize) -> &mut [f64] {
+        &mut self.values[row * self.columns..][..self.columns]
+    }
+
+    pub fn column(&self, column: usize) -> impl ExactSizeIterator<Item = f64> + '_ {
+        (0..self.rows).map(move |row| self.values[row * self.columns + column])
+    }
+}

@@ -1,0 +1,1 @@
+//! Statistics: slices in, typed structs out. Nothing here knows of labels, files or figures.
