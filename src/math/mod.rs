@@ -1,5 +1,6 @@
 //! Numerical building blocks. The only home of statrs and faer.
 
 mod matrix;
+pub mod product;
 
 pub use matrix::Matrix;
