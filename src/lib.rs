@@ -20,3 +20,8 @@ pub mod prepare;
 pub mod figure;
 
 pub mod analysis;
+
+pub mod engine;
+
+#[cfg(target_arch = "wasm32")]
+mod wasm;

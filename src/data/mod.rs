@@ -1,5 +1,6 @@
 //! What analyses take and give: a labelled matrix, a sample sheet, tables and notices.
 
+mod csv;
 mod dataset;
 mod expression;
 mod notice;

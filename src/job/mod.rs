@@ -20,7 +20,8 @@ pub trait Monitor: Sync {
     }
 }
 
-struct Unwatched;
+/// Nobody is waiting.
+pub struct Unwatched;
 
 impl Monitor for Unwatched {}
 

@@ -1,0 +1,135 @@
+//! Flags, derived from the catalog.
+//!
+//! Values stay text here. The engine checks them, so its messages are the same as in the page.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use ogive::analysis::{Entry, OptionKind, OptionSpec, Options, find};
+use ogive::engine::catalog;
+use ogive::error::Result;
+use ogive::import::{Choices, Role};
+use serde_json::Value;
+
+const FILE_FLAGS: [(&str, Role, &str); 2] = [
+    ("expression", Role::Expression, "The expression matrix, or one file for each sample"),
+    ("samples", Role::Samples, "The sample sheet; several are joined"),
+];
+
+pub struct Arguments {
+    pub analysis: &'static Entry,
+    pub files: Vec<(PathBuf, Role)>,
+    pub choices: Choices,
+    pub options: Options,
+    /// The genes to take a closer look at.
+    pub details: Vec<String>,
+    /// 0 stands for one for each core.
+    pub threads: usize,
+    pub out: PathBuf,
+}
+
+impl Arguments {
+    pub fn parse() -> Result<Self> {
+        let (id, matches) = command().get_matches().remove_subcommand().expect("it is required");
+        let analysis = find(&id)?;
+        let files = FILE_FLAGS.iter().flat_map(|&(flag, role, _)| {
+            all::<PathBuf>(&matches, flag).into_iter().map(move |path| (path, role))
+        });
+        let options = catalog().options_of(Some(analysis)).into_iter().filter_map(|spec| {
+            let values = all::<String>(&matches, &spec.name);
+            let first = Value::from(values.first()?.as_str());
+            Some((spec.name.clone(), if spec.list { values.into() } else { first }))
+        });
+        Ok(Self {
+            analysis,
+            files: files.collect(),
+            choices: all(&matches, "choose").into_iter().collect(),
+            options: options.collect(),
+            details: all(&matches, "detail"),
+            threads: matches.get_one::<u16>("threads").map_or(0, |&threads| threads.into()),
+            out: matches.get_one("out").cloned().expect("it is required"),
+        })
+    }
+}
+
+fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Vec<T> {
+    matches.get_many(id).into_iter().flatten().cloned().collect()
+}
+
+fn command() -> Command {
+    Command::new("ogive")
+        .version(catalog().version)
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        // So that an unknown analysis gets the engine's message.
+        .allow_external_subcommands(true)
+        .subcommand_value_name("ANALYSIS")
+        .subcommand_help_heading("Analyses")
+        .subcommands(catalog().analyses.iter().map(subcommand))
+}
+
+fn subcommand(entry: &Entry) -> Command {
+    let named =
+        |name: &'static str, value: &'static str| Arg::new(name).long(name).value_name(value);
+    let files = FILE_FLAGS.map(|(name, role, help)| {
+        (named(name, "FILE").help(help).value_parser(value_parser!(PathBuf)))
+            .num_args(1..)
+            .action(ArgAction::Append)
+            .required(role == Role::Expression)
+    });
+    let specs = catalog().options_of(Some(entry));
+    let (own, shared) = specs.split_at(entry.options.len());
+    Command::new(entry.about.id)
+        .about(entry.about.question)
+        .long_about(format!("{}\n\n{}", entry.about.question, entry.about.explanation))
+        .next_help_heading("Files")
+        .args(files)
+        .arg(
+            (named("out", "DIR").help("The folder for the results").required(true))
+                .value_parser(value_parser!(PathBuf)),
+        )
+        .arg(
+            (named("choose", "KEY=VALUE").action(ArgAction::Append).value_parser(choice))
+                .help("Answers a question about the files, or changes a guess"),
+        )
+        .next_help_heading("Analysis")
+        .args(own.iter().map(|spec| flag(spec)))
+        .arg(
+            (named("detail", "GENES").action(ArgAction::Append).value_delimiter(','))
+                .help("Also writes the closer look at these genes"),
+        )
+        .next_help_heading("Shared by all analyses")
+        .args(shared.iter().map(|spec| flag(spec)))
+        .arg(
+            (named("threads", "N").value_parser(value_parser!(u16).range(1..=1024)))
+                .help("The number of threads [default: one for each core]"),
+        )
+}
+
+fn flag(spec: &OptionSpec) -> Arg {
+    let default = match &spec.default {
+        Value::String(text) if !text.is_empty() => format!(" [default: {text}]"),
+        value @ (Value::Number(_) | Value::Bool(true)) => format!(" [default: {value}]"),
+        _ => String::new(),
+    };
+    let help = format!("{}{default}", spec.help);
+    let flag = Arg::new(&spec.name).long(spec.name.replace('_', "-")).help(&help);
+    let flag = match &spec.kind {
+        OptionKind::Switch => flag.value_name("BOOL").num_args(0..=1).default_missing_value("true"),
+        OptionKind::Number { .. } => flag.value_name("N").allow_negative_numbers(true),
+        OptionKind::Text { .. } => flag.value_name(if spec.list { "NAMES" } else { "NAME" }),
+        OptionKind::Choice { choices } => {
+            let values: Vec<&str> = choices.iter().map(|choice| choice.value.as_str()).collect();
+            let lines =
+                choices.iter().map(|choice| format!("\n- {}: {}", choice.value, choice.help));
+            flag.value_name(values.join("|")).long_help(help + &lines.collect::<String>())
+        }
+    };
+    if spec.list { flag.action(ArgAction::Append).value_delimiter(',') } else { flag }
+}
+
+fn choice(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE")?;
+    Ok((key.into(), value.into()))
+}

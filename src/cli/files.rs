@@ -1,0 +1,105 @@
+//! The files that the command reads, and the folder that it writes.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use ogive::analysis::Options;
+use ogive::data::Table;
+use ogive::engine::{GeneReport, Report, SizedFigure};
+use ogive::error::{Error, Result};
+use ogive::figure::{View, draw};
+use ogive::import::{Role, Source};
+
+pub fn source(path: &Path, role: Role) -> Result<Source<'_>> {
+    let refusal = |reason| Error::Input(format!("{} cannot be read: {reason}.", path.display()));
+    let metadata = fs::metadata(path).map_err(|error| refusal(error.to_string()))?;
+    if !metadata.is_file() {
+        // Import may read a file twice, which a pipe does not allow.
+        return Err(refusal("it is a folder or a pipe, and a file is needed".into()));
+    }
+    Ok(Source {
+        name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+        size: metadata.len(),
+        role: Some(role),
+        open: Box::new(move || Ok(Box::new(File::open(path)?))),
+    })
+}
+
+enum Content<'a> {
+    Text(String),
+    Table(&'a Table),
+    Figure(&'a SizedFigure),
+}
+
+/// The files to write, all named before the first is touched.
+pub struct Folder<'a> {
+    root: &'a Path,
+    files: Vec<(PathBuf, Content<'a>)>,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, files: Vec::new() }
+    }
+
+    pub fn add_report(&mut self, report: &'a Report) {
+        let values = report.summary.iter().map(|value| (value.name.clone(), value.value.clone()));
+        let summary = serde_json::Value::from(values.collect::<Options>());
+        self.files.push((self.root.join("summary.json"), Content::Text(format!("{summary:#}\n"))));
+        self.files.push((self.root.join("methods.md"), Content::Text(report.methods_file.clone())));
+        self.add(self.root, &report.tables, &report.figures);
+    }
+
+    pub fn add_detail(&mut self, gene: &str, detail: &'a GeneReport) {
+        self.add(&self.root.join("genes").join(file_name(gene)), &detail.tables, &detail.figures);
+    }
+
+    fn add(&mut self, folder: &Path, tables: &'a [Table], figures: &'a [SizedFigure]) {
+        for table in tables {
+            let name = format!("{}.csv", file_name(&table.name));
+            self.files.push((folder.join(name), Content::Table(table)));
+        }
+        for sized in figures {
+            let name = format!("figures/{}.svg", file_name(&sized.figure.name));
+            self.files.push((folder.join(name), Content::Figure(sized)));
+        }
+    }
+
+    /// Writes nothing if a result would replace one of the `inputs`.
+    pub fn write<'b>(self, inputs: impl Iterator<Item = &'b Path>) -> Result<()> {
+        let inputs: Vec<PathBuf> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+        let is_input = |path: &Path| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
+        if let Some((path, _)) = self.files.iter().find(|(path, _)| is_input(path)) {
+            return Err(Error::Input(format!(
+                "A result would replace the input file {}. Choose another folder.",
+                path.display()
+            )));
+        }
+        self.files.iter().try_for_each(|(path, content)| {
+            content.write(path).map_err(|error| {
+                Error::Input(format!("{} cannot be written: {error}.", path.display()))
+            })
+        })
+    }
+}
+
+impl Content<'_> {
+    fn write(&self, path: &Path) -> io::Result<()> {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = File::create(path)?;
+        match self {
+            Self::Text(text) => file.write_all(text.as_bytes()),
+            Self::Table(table) => table.write_csv(&Vec::from_iter(0..table.row_count()), file),
+            Self::Figure(SizedFigure { figure, size }) => {
+                let drawing = draw(figure, &View::standalone(*size)).map_err(io::Error::other)?;
+                file.write_all(drawing.svg.as_bytes())
+            }
+        }
+    }
+}
+
+/// A name from the data as one harmless part of a path.
+fn file_name(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_")
+}

@@ -1,0 +1,181 @@
+//! Requests in, responses out: all that the page and the command line ask of the core.
+//!
+//! Every request carries its whole recipe, from the files to the last option. The engine only
+//! remembers work so as not to repeat it, and a new engine gives the same answers. That is why the
+//! page can replace a crashed one without replaying anything.
+
+mod catalog;
+mod overview;
+mod report;
+mod request;
+
+pub use catalog::{Catalog, catalog};
+pub use overview::{ColumnOverview, DataOverview, PreparedOverview, Reading};
+pub use report::{GeneReport, Report, SizedFigure};
+pub use request::{Request, Task};
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::analysis::{Details, Entry, Options, find, parse_options};
+use crate::data::Dataset;
+use crate::error::{Error, Result, refuse};
+use crate::import::{Choices, Limits, Review, Source, load};
+use crate::job::{DEFAULT_SEED, Job, Monitor};
+use crate::prepare::{Preparation, Prepared, prepare};
+
+/// Runs whose closer looks are kept. An older one is run again when it is asked for.
+const REMEMBERED_RUNS: usize = 4;
+
+/// Files, and the user's answers about them.
+pub struct Inputs<'a> {
+    /// Stands for the other fields: inputs with the same id are not read again.
+    pub id: u32,
+    pub sources: Vec<Source<'a>>,
+    pub choices: Choices,
+}
+
+pub struct Engine {
+    limits: Limits,
+    loaded: Option<Loaded>,
+    prepared: Option<(Preparation, Arc<Prepared>)>,
+    /// Of runs on `prepared`, the latest last.
+    details: VecDeque<(RunKey, Details)>,
+}
+
+struct Loaded {
+    inputs: u32,
+    review: Review,
+    dataset: Result<Arc<Dataset>>,
+}
+
+type RunKey = (&'static str, Options);
+
+impl Engine {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, loaded: None, prepared: None, details: VecDeque::new() }
+    }
+
+    /// What the files hold. Files that cannot be used still have a review, beside the problem.
+    pub fn read(&mut self, inputs: &Inputs, monitor: &dyn Monitor) -> Result<Reading> {
+        let loaded = self.load(inputs, &Job::new(monitor, DEFAULT_SEED))?;
+        Ok(Reading::new(loaded.review.clone(), loaded.dataset.as_deref()))
+    }
+
+    pub fn prepare(
+        &mut self,
+        inputs: &Inputs,
+        options: &Options,
+        monitor: &dyn Monitor,
+    ) -> Result<PreparedOverview> {
+        let job = Job::new(monitor, catalog().check(options, None)?);
+        Ok(PreparedOverview::of(&*self.prepared(inputs, options, &job)?.0))
+    }
+
+    /// `options` holds those of the analysis and the shared ones.
+    pub fn run(
+        &mut self,
+        inputs: &Inputs,
+        analysis: &str,
+        options: &Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Report> {
+        let entry = find(analysis)?;
+        let job = Job::new(monitor, catalog().check(options, Some(entry))?);
+        let (data, job) = self.prepared(inputs, options, &job)?;
+        let mut output = entry.run(options, &data, &job.stage(entry.about.title, 1.0))?;
+
+        let details = output.details.take();
+        let report = Report::new(output, &data, details.is_some(), job.seed());
+        if let Some(details) = details {
+            self.remember(entry, options, details);
+        }
+        Ok(report)
+    }
+
+    /// The closer look at one gene that goes with the same call to [`Engine::run`].
+    pub fn detail(
+        &mut self,
+        inputs: &Inputs,
+        analysis: &str,
+        options: &Options,
+        gene: &str,
+        monitor: &dyn Monitor,
+    ) -> Result<GeneReport> {
+        let entry = find(analysis)?;
+        let job = Job::new(monitor, catalog().check(options, Some(entry))?);
+        self.prepared(inputs, options, &job)?;
+        if self.details_of(entry, options).is_none() {
+            self.run(inputs, analysis, options, monitor)?;
+        }
+        match self.details_of(entry, options) {
+            Some(details) => Ok(details(gene, &job)?.into()),
+            None => refuse!("The analysis \"{analysis}\" has no closer look at single genes."),
+        }
+    }
+
+    fn load(&mut self, inputs: &Inputs, job: &Job) -> Result<&Loaded> {
+        let loaded = match self.loaded.take().filter(|loaded| loaded.inputs == inputs.id) {
+            Some(loaded) => loaded,
+            None => {
+                self.forget_prepared();
+                let mut review = Review::default();
+                let job = job.stage("Reading the files", 1.0);
+                match load(&inputs.sources, &inputs.choices, &self.limits, &mut review, &job) {
+                    Err(Error::Cancelled) => return Err(Error::Cancelled),
+                    dataset => Loaded { inputs: inputs.id, review, dataset: dataset.map(Arc::new) },
+                }
+            }
+        };
+        Ok(self.loaded.insert(loaded))
+    }
+
+    /// The prepared data, and the part of `job` that is left after any reading and preparing.
+    fn prepared<'a>(
+        &mut self,
+        inputs: &Inputs,
+        options: &Options,
+        job: &Job<'a>,
+    ) -> Result<(Arc<Prepared>, Job<'a>)> {
+        const SHARE_OF_EACH_STEP: f64 = 0.2;
+        let preparation: Preparation = parse_options(&catalog().preparation, options)?;
+        let step = job.part(SHARE_OF_EACH_STEP);
+        let mut left = 1.0;
+
+        if self.loaded.as_ref().is_none_or(|loaded| loaded.inputs != inputs.id) {
+            left -= SHARE_OF_EACH_STEP;
+        }
+        let dataset = self.load(inputs, &step)?.dataset.clone()?;
+        let data = match &self.prepared {
+            Some((known, data)) if *known == preparation => data.clone(),
+            _ => {
+                left -= SHARE_OF_EACH_STEP;
+                self.forget_prepared();
+                let step = step.stage("Preparing the data", 1.0);
+                let data = Arc::new(prepare(&dataset, &preparation, &step)?);
+                self.prepared = Some((preparation, data.clone()));
+                data
+            }
+        };
+        Ok((data, job.part(left)))
+    }
+
+    /// Called before the next matrix is built, so that two are never held at once.
+    fn forget_prepared(&mut self) {
+        self.prepared = None;
+        self.details.clear();
+    }
+
+    fn details_of(&self, entry: &Entry, options: &Options) -> Option<&Details> {
+        let mut runs = self.details.iter();
+        runs.find(|((id, known), _)| *id == entry.about.id && known == options).map(|run| &run.1)
+    }
+
+    fn remember(&mut self, entry: &Entry, options: &Options, details: Details) {
+        self.details.retain(|((id, _), _)| *id != entry.about.id);
+        if self.details.len() == REMEMBERED_RUNS {
+            self.details.pop_front();
+        }
+        self.details.push_back(((entry.about.id, options.clone()), details));
+    }
+}

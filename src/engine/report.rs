@@ -1,0 +1,89 @@
+//! A finished analysis, ready to show or to write to files.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::catalog;
+use crate::analysis::{Detail, Output, SummaryValue};
+use crate::data::{Notice, Table};
+use crate::figure::Figure;
+use crate::prepare::Prepared;
+
+#[derive(Serialize, TS)]
+pub struct Report {
+    pub headline: String,
+    pub summary: Vec<SummaryValue>,
+    pub tables: Vec<Table>,
+    pub figures: Vec<SizedFigure>,
+    pub notices: Vec<Notice>,
+    /// What was done to the data first.
+    pub preparation: Vec<Notice>,
+    /// Paragraphs for a paper's methods section.
+    pub methods: Vec<String>,
+    pub references: Vec<&'static str>,
+    /// `methods` and `references` as one Markdown document.
+    pub methods_file: String,
+    /// A gene can be asked for with [`Engine::detail`](super::Engine::detail).
+    pub has_details: bool,
+}
+
+#[derive(Serialize, TS)]
+pub struct GeneReport {
+    pub headline: String,
+    pub figures: Vec<SizedFigure>,
+    pub tables: Vec<Table>,
+    pub notices: Vec<Notice>,
+}
+
+/// A figure with the size, in CSS pixels, at which it reads best.
+#[derive(Serialize, TS)]
+pub struct SizedFigure {
+    #[ts(type = "{ name: string, title: string, caption: string }")]
+    pub figure: Figure,
+    pub size: (u32, u32),
+}
+
+impl Report {
+    pub(super) fn new(output: Output, data: &Prepared, has_details: bool, seed: u64) -> Self {
+        let version = catalog().version;
+        let provenance = format!("Computed with Ogive {version}, random seed {seed}.");
+        let mut methods = vec![data.methods.clone(), output.methods, provenance];
+        methods.retain(|paragraph| !paragraph.is_empty());
+        let mut references = [data.references.as_slice(), &output.references].concat();
+        references.sort_unstable();
+        references.dedup();
+
+        Self {
+            headline: output.headline,
+            summary: output.summary,
+            tables: output.tables,
+            figures: sized(output.figures),
+            notices: output.notices,
+            preparation: data.steps.clone(),
+            methods_file: markdown(&methods, &references),
+            methods,
+            references,
+            has_details,
+        }
+    }
+}
+
+impl From<Detail> for GeneReport {
+    fn from(Detail { headline, figures, tables, notices }: Detail) -> Self {
+        Self { headline, figures: sized(figures), tables, notices }
+    }
+}
+
+fn sized(figures: Vec<Figure>) -> Vec<SizedFigure> {
+    figures.into_iter().map(|figure| SizedFigure { size: figure.natural_size(), figure }).collect()
+}
+
+fn markdown(paragraphs: &[String], references: &[&str]) -> String {
+    // Column names are the user's, and must not turn into markup or a remote image.
+    let as_text = |text: &str| text.replace('\\', "\\\\").replace('<', "\\<").replace('[', "\\[");
+    let mut document = format!("# Methods\n\n{}\n", as_text(&paragraphs.join("\n\n")));
+    if !references.is_empty() {
+        document += &format!("\n## References\n\n- {}\n", references.join("\n- "));
+    }
+    document
+}

@@ -1,0 +1,69 @@
+//! What the page's workers call. The only home of wasm-bindgen, js-sys and web-sys.
+
+mod files;
+mod host;
+mod showing;
+
+use std::fmt::Display;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::File;
+
+use crate::engine::{Engine, Inputs, Request, Task, catalog};
+use crate::import::Limits;
+use host::Progress;
+
+pub use wasm_bindgen_rayon::init_thread_pool;
+
+/// The engine of the worker that computes.
+#[wasm_bindgen]
+pub struct WorkerEngine(Engine);
+
+#[wasm_bindgen]
+impl WorkerEngine {
+    pub fn start() -> Self {
+        Self(Engine::new(Limits::BROWSER))
+    }
+
+    /// `request` is JSON text, because serde-wasm-bindgen passes over fields that it does not know.
+    pub fn answer(&mut self, request: &str, files: Vec<File>) -> Result<JsValue, JsValue> {
+        let Request { inputs, roles, choices, task } =
+            serde_json::from_str(request).map_err(refusal)?;
+        let sources = files.iter().zip(roles).map(|(file, role)| files::source(file, role));
+        let inputs = Inputs { id: inputs, sources: sources.collect(), choices };
+        let (engine, progress) = (&mut self.0, &Progress::default());
+        match task {
+            Task::Check { options } => respond(catalog().check(&options, None)),
+            Task::Read => respond(engine.read(&inputs, progress)),
+            Task::Prepare { options } => respond(engine.prepare(&inputs, &options, progress)),
+            Task::Run { analysis, options } => {
+                respond(engine.run(&inputs, &analysis, &options, progress))
+            }
+            Task::Detail { analysis, options, gene } => {
+                respond(engine.detail(&inputs, &analysis, &options, &gene, progress))
+            }
+        }
+    }
+}
+
+#[wasm_bindgen(js_name = catalog)]
+pub fn catalog_for_page() -> Result<JsValue, JsValue> {
+    to_js(catalog())
+}
+
+fn respond(result: crate::error::Result<impl Serialize>) -> Result<JsValue, JsValue> {
+    to_js(&result.map_err(refusal)?)
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    let plain_objects = serde_wasm_bindgen::Serializer::new()
+        .serialize_missing_as_null(true)
+        .serialize_maps_as_objects(true);
+    value.serialize(&plain_objects).map_err(refusal)
+}
+
+/// A thrown string is a message for the user. Anything else that is thrown is a crash.
+fn refusal(error: impl Display) -> JsValue {
+    error.to_string().into()
+}

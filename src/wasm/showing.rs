@@ -1,0 +1,63 @@
+//! Finished results as pictures and files. Called in workers that stay free during a run.
+
+use std::io::{self, Write};
+
+use js_sys::{Array, Uint8Array};
+use serde_wasm_bindgen::from_value;
+use wasm_bindgen::prelude::*;
+
+use super::{refusal, to_js};
+use crate::data::Table;
+use crate::figure::{Drawing, Figure, View, draw};
+
+/// A figure on the page. It remembers where its marks were last drawn.
+#[wasm_bindgen]
+pub struct Chart {
+    figure: Figure,
+    drawing: Option<Drawing>,
+}
+
+#[wasm_bindgen]
+impl Chart {
+    pub fn of(figure: JsValue) -> Result<Chart, JsValue> {
+        Ok(Self { figure: from_value(figure).map_err(refusal)?, drawing: None })
+    }
+
+    /// The SVG text and the area inside the axes.
+    pub fn draw(&mut self, view: JsValue) -> Result<JsValue, JsValue> {
+        let view: View = from_value(view).map_err(refusal)?;
+        let drawing = draw(&self.figure, &view).map_err(refusal)?;
+        let picture = to_js(&(&drawing.svg, drawing.frame));
+        if !view.standalone {
+            self.drawing = Some(drawing);
+        }
+        picture
+    }
+
+    #[wasm_bindgen(js_name = hotspotAt)]
+    pub fn hotspot_at(&self, x: f64, y: f64) -> Result<JsValue, JsValue> {
+        to_js(&self.drawing.as_ref().and_then(|drawing| drawing.hotspot_at(x, y)))
+    }
+}
+
+/// The parts of a CSV file with these rows of a table.
+#[wasm_bindgen(js_name = csvParts)]
+pub fn csv_parts(table: JsValue, rows: &[usize]) -> Result<Array, JsValue> {
+    let table: Table = from_value(table).map_err(refusal)?;
+    let parts = Array::new();
+    table.write_csv(rows, Parts(&parts)).map_err(refusal)?;
+    Ok(parts)
+}
+
+struct Parts<'a>(&'a Array);
+
+impl Write for Parts<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.push(&Uint8Array::from(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
