@@ -1,6 +1,10 @@
 //! Numerical building blocks. The only home of statrs and faer.
 
 mod matrix;
+pub mod moments;
+pub mod order;
+pub mod special;
+pub mod tail;
 pub mod product;
 
 pub use matrix::Matrix;

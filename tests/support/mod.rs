@@ -72,3 +72,12 @@ pub fn assert_close(actual: &[f64], expected: &[f64], tolerance: f64) {
         assert!(agree, "value {index} is {a}, expected {e} within {tolerance}");
     }
 }
+
+/// Asserts agreement within a `tolerance` relative to each expected value.
+#[track_caller]
+pub fn assert_relative(actual: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(actual.len(), expected.len());
+    for (&a, &e) in actual.iter().zip(expected) {
+        assert_close(&[a], &[e], tolerance * e.abs());
+    }
+}

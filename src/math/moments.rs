@@ -1,0 +1,62 @@
+//! Sums and moments of slices without missing values.
+//!
+//! Every sum runs in the same four lanes on every platform, so its rounding never varies.
+
+use wide::f64x4;
+
+pub fn sum(values: &[f64]) -> f64 {
+    let [total] = sum_terms(values, 0.0, |x| [x]);
+    total
+}
+
+/// NaN if there are no values.
+pub fn mean(values: &[f64]) -> f64 {
+    sum(values) / values.len() as f64
+}
+
+/// With divisor n - 1. NaN for fewer than two values, and exactly 0 if all are equal.
+pub fn variance(values: &[f64]) -> f64 {
+    let (count, centre) = (values.len() as f64, mean(values));
+    let [drift, squares] = sum_terms(values, centre, |x| [x, x * x]);
+    // The drift is the rounding error of the mean.
+    let variance = (squares - drift * (drift / count)) / (count - 1.0);
+    if variance < 0.0 { 0.0 } else { variance }
+}
+
+/// Skewness and excess kurtosis, from moments with divisor n. Both are 0 for a normal law.
+pub fn skewness_and_kurtosis(values: &[f64]) -> (f64, f64) {
+    let powers = sum_terms(values, mean(values), |x| [x * x, x * x * x, (x * x) * (x * x)]);
+    let [second, third, fourth] = powers.map(|total| total / values.len() as f64);
+    (third / (second * second.sqrt()), fourth / (second * second) - 3.0)
+}
+
+pub fn dot(left: &[f64], right: &[f64]) -> f64 {
+    assert_eq!(left.len(), right.len());
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks(), right.as_chunks());
+    let lanes = (left.iter().zip(right))
+        .fold(f64x4::ZERO, |total, (&a, &b)| total + f64x4::from(a) * f64x4::from(b));
+    left_rest.iter().zip(right_rest).fold(add_lanes(lanes), |total, (a, b)| total + a * b)
+}
+
+/// The sums of `terms(value - centre)`. The terms of zero must be zero.
+#[inline]
+pub fn sum_terms<const N: usize>(
+    values: &[f64],
+    centre: f64,
+    terms: impl Fn(f64x4) -> [f64x4; N],
+) -> [f64; N] {
+    let (chunks, rest) = values.as_chunks();
+    let last = std::array::from_fn(|lane| rest.get(lane).map_or(0.0, |value| value - centre));
+    let mut totals = terms(f64x4::from(last));
+    for &chunk in chunks {
+        let terms = terms(f64x4::from(chunk) - centre);
+        totals = std::array::from_fn(|index| totals[index] + terms[index]);
+    }
+    totals.map(add_lanes)
+}
+
+/// `reduce_add` would do, but its order depends on the instruction set.
+pub fn add_lanes(lanes: f64x4) -> f64 {
+    let [a, b, c, d] = lanes.to_array();
+    (a + c) + (b + d)
+}
