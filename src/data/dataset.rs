@@ -1,6 +1,8 @@
 //! Everything that was read from the user's files.
 
-use super::{Expression, SampleSheet, ScaleEvidence};
+use std::sync::Arc;
+
+use super::{Expression, GeneSets, Ranks, SampleSheet, ScaleEvidence};
 
 #[derive(Clone, Debug, Default)]
 pub struct Dataset {
@@ -9,4 +11,7 @@ pub struct Dataset {
     pub scale: ScaleEvidence,
     /// One row for each sample of `expression`, in the same order. No columns without a sheet.
     pub sheet: SampleSheet,
+    /// The sets of all gene-set files together.
+    pub sets: Option<Arc<GeneSets>>,
+    pub ranks: Option<Arc<Ranks>>,
 }

@@ -3,14 +3,17 @@
 mod csv;
 mod dataset;
 mod expression;
+mod gene_sets;
 mod notice;
 pub mod option;
 mod sheet;
+pub mod status;
 mod table;
 pub mod words;
 
 pub use dataset::Dataset;
 pub use expression::{Expression, Scale, ScaleEvidence};
+pub use gene_sets::{GeneSet, GeneSets, Ranks};
 pub use notice::{Level, Notice};
-pub use sheet::{ColumnKind, Factor, SampleColumn, SampleSheet};
+pub use sheet::{ColumnKind, Endpoint, Factor, SampleColumn, SampleSheet, TimeUnit};
 pub use table::{Column, NumberStyle, Numbers, RowKind, Table, Values};

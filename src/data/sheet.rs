@@ -1,14 +1,39 @@
 //! What is known about each sample.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::words;
-use crate::error::{Result, refuse};
+use super::{status, words};
+use crate::error::{Error, Result, refuse};
 
 #[derive(Clone, Debug, Default)]
 pub struct SampleSheet {
     pub columns: Vec<SampleColumn>,
+    /// The survival outcomes that were recognised, best first.
+    pub endpoints: Vec<Endpoint>,
+}
+
+/// A time and a status that belong together.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Endpoint {
+    /// Such as "Overall survival".
+    pub label: String,
+    /// The name of the column to read with [`SampleColumn::as_numbers`].
+    pub time: String,
+    /// The name of the column to read with [`SampleColumn::as_events`].
+    pub event: String,
+    pub unit: Option<TimeUnit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum TimeUnit {
+    Days,
+    Weeks,
+    Months,
+    Years,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -30,6 +55,10 @@ pub struct SampleColumn {
     pub labels: Vec<Option<String>>,
     /// Each sample's value, NaN where missing, if every value that is present is a number.
     pub numbers: Option<Vec<f64>>,
+    /// The column read as a survival status, or why it cannot be.
+    pub events: Result<Vec<f64>>,
+    /// What the user has to settle before the column has numbers.
+    pub question: Option<String>,
 }
 
 /// A column read as groups.
@@ -60,16 +89,41 @@ impl SampleSheet {
 
     /// The sheet for these samples only, in this order.
     pub fn select(&self, samples: &[usize]) -> Self {
-        Self { columns: self.columns.iter().map(|column| column.select(samples)).collect() }
+        let columns = self.columns.iter().map(|column| column.select(samples)).collect();
+        Self { columns, endpoints: self.endpoints.clone() }
     }
 }
 
 impl SampleColumn {
+    /// A column of groups.
+    pub fn from_labels(name: &str, labels: Vec<Option<String>>) -> Self {
+        let events = read_events(name, &labels);
+        let kind = ColumnKind::Category;
+        Self { name: name.into(), kind, labels, numbers: None, events, question: None }
+    }
+
+    /// A column of numbers, with NaN where one is missing.
+    pub fn from_numbers(name: &str, numbers: Vec<f64>) -> Self {
+        let labels = numbers.iter().map(|x| (!x.is_nan()).then(|| x.to_string())).collect();
+        Self { kind: ColumnKind::Number, numbers: Some(numbers), ..Self::from_labels(name, labels) }
+    }
+
     pub fn as_numbers(&self) -> Result<&[f64]> {
-        match &self.numbers {
-            Some(numbers) => Ok(numbers),
-            None => refuse!("The column \"{}\" holds text, and numbers are needed.", self.name),
+        if let Some(numbers) = &self.numbers {
+            return Ok(numbers);
         }
+        if let Some(question) = &self.question {
+            refuse!("{question}");
+        }
+        let text = self.labels.iter().flatten().find(|label| label.parse::<f64>().is_err());
+        let example = text.map_or(String::new(), |text| format!(" such as \"{text}\""));
+        refuse!("The column \"{}\" holds text{example}, and numbers are needed.", self.name)
+    }
+
+    /// 1 where the event happened, 0 where the sample is censored, and NaN where the status is
+    /// unknown or the sample does not stand for its patient (normal tissue, a second tumour).
+    pub fn as_events(&self) -> Result<Vec<f64>> {
+        self.events.clone()
     }
 
     pub fn as_factor(&self) -> Factor {
@@ -98,8 +152,26 @@ impl SampleColumn {
             kind: self.kind,
             labels: pick(&self.labels, samples),
             numbers: self.numbers.as_ref().map(|numbers| pick(numbers, samples)),
+            events: self.events.clone().map(|events| pick(&events, samples)),
+            question: self.question.clone(),
         }
     }
+}
+
+fn read_events(name: &str, labels: &[Option<String>]) -> Result<Vec<f64>> {
+    let read = |label: &Option<String>| match label {
+        Some(label) if !status::is_unknown(label) => status::is_event(name, label).map(f64::from),
+        _ => Some(f64::NAN),
+    };
+    labels.iter().map(read).collect::<Option<_>>().ok_or_else(|| {
+        let values: BTreeSet<&String> = labels.iter().flatten().collect();
+        Error::Input(format!(
+            "It is not clear which value of \"{name}\" means that the event happened: it holds {}. \
+             Choose that value (event:{name}), or use a column with 1 for an event and 0 for \
+             censored.",
+            words::list(values, "and")
+        ))
+    })
 }
 
 impl Factor {

@@ -1,0 +1,58 @@
+//! What the values of a survival status column mean.
+
+/// Phrases are compared in lower case, without spaces or punctuation.
+const DEATH: &str = "dead deceased died death expired dod deadofdisease diedofdisease \
+    deadwithtumor deadwithtumour deadwithdisease event";
+const OTHER_DEATH: &str = "doc deadofothercause deadofothercauses diedofothercause \
+    diedofothercauses deadtumorfree deadtumourfree";
+const PROGRESSION: &str = "recurred recurrence recurredprogressed progressed progression relapse \
+    relapsed metastasis";
+const NO_EVENT: &str = "alive living survived censored censor noevent ned noevidenceofdisease \
+    diseasefree tumorfree tumourfree progressionfree recurrencefree relapsefree eventfree \
+    norecurrence notrecurred norelapse noprogression nometastasis aliveordeadtumorfree \
+    aliveordeadtumourfree losttofollowup";
+const ALIVE_WITH_DISEASE: &str = "awd alivewithdisease alivewithtumor alivewithtumour";
+
+/// Parts of column names for which "yes" or 1 may well mean that nothing happened.
+const REVERSING_NAMES: &str = "cens cnsr alive living survived survivor free";
+const PROGRESSION_NAMES: &str = "dfs dfi pfs pfi rfs efs dmfs free recur relaps progress";
+const DISEASE_SPECIFIC_NAMES: &str = "dss css specific";
+
+/// Whether `label` in the column `name` says that the event happened. `None` if it is unclear.
+pub fn is_event(name: &str, label: &str) -> Option<bool> {
+    let name = squash(name);
+    let named = |parts: &str| parts.split(' ').any(|part| name.contains(part));
+    // cBioPortal writes both a code and its meaning, as in "1:DECEASED".
+    let (code, phrase) = label.split_once(':').unwrap_or((label, label));
+    let phrase = squash(phrase);
+    let among = |phrases: &str| phrases.split(' ').any(|known| known == phrase);
+
+    if among(NO_EVENT) {
+        Some(false)
+    } else if among(DEATH) || among(PROGRESSION) {
+        Some(true)
+    } else if among(OTHER_DEATH) && !named(PROGRESSION_NAMES) {
+        Some(!named(DISEASE_SPECIFIC_NAMES))
+    } else if among(ALIVE_WITH_DISEASE) {
+        Some(named(PROGRESSION_NAMES))
+    } else if named(REVERSING_NAMES) && !name.ends_with("event") {
+        None
+    } else {
+        match code.trim().to_lowercase().as_str() {
+            "1" | "yes" | "y" | "true" | "t" => Some(true),
+            "0" | "no" | "n" | "false" | "f" => Some(false),
+            _ => None,
+        }
+    }
+}
+
+/// Whether `label` says that a status is not known.
+pub fn is_unknown(label: &str) -> bool {
+    let unknown = ["", "unknown", "unk", "notreported", "notavailable", "missing", "nd"];
+    unknown.contains(&squash(label).as_str())
+}
+
+/// `text` in lower case, with only its letters and digits.
+pub fn squash(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
