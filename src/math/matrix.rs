@@ -1,5 +1,7 @@
 //! A dense matrix stored row by row, so that one gene is one slice.
 
+use std::ops::Range;
+
 use crate::error::{Result, try_with_capacity};
 
 /// A missing value is NaN.
@@ -50,5 +52,26 @@ impl Matrix {
 
     pub fn column(&self, column: usize) -> impl ExactSizeIterator<Item = f64> + '_ {
         (0..self.rows).map(move |row| self.values[row * self.columns + column])
+    }
+
+    /// Copies adjacent `columns` into `into`, one after the other.
+    ///
+    /// Several columns share each cache line, so this is much faster than reading them singly.
+    pub fn read_columns(&self, columns: Range<usize>, into: &mut [f64]) {
+        for row in 0..self.rows {
+            for (offset, &value) in self.row(row)[columns.clone()].iter().enumerate() {
+                into[offset * self.rows + row] = value;
+            }
+        }
+    }
+
+    /// The reverse of [`Matrix::read_columns`].
+    pub fn write_columns(&mut self, columns: Range<usize>, from: &[f64]) {
+        let rows = self.rows;
+        for row in 0..rows {
+            for (offset, value) in self.row_mut(row)[columns.clone()].iter_mut().enumerate() {
+                *value = from[offset * rows + row];
+            }
+        }
     }
 }
