@@ -5,6 +5,7 @@
 
 mod options;
 mod output;
+mod prepare;
 mod registry;
 
 pub use options::{Choice, OptionKind, OptionSpec, Options, describe_options, parse_options};

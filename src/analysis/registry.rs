@@ -16,6 +16,7 @@ pub fn registry() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         vec![
             // Data
+            Entry::of::<super::prepare::Prepare>(),
             //
             // Explore
             //

@@ -22,8 +22,10 @@ impl Cholesky {
         let size = self.size;
         for row in 0..size {
             for column in 0..=row {
-                let known =
-                    dot(&self.lower[row * size..][..column], &self.lower[column * size..][..column]);
+                let known = dot(
+                    &self.lower[row * size..][..column],
+                    &self.lower[column * size..][..column],
+                );
                 let rest = entry(row, column) - known;
                 self.lower[row * size + column] = if column < row {
                     rest / self.lower[column * size + column]

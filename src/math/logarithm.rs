@@ -19,7 +19,7 @@ pub fn log2_in_place(values: &mut [f64]) {
 
 #[inline(always)]
 fn log2(values: [f64; 4]) -> [f64; 4] {
-    let lanes = f64x4::new(values);
+    let lanes = f64x4::from_array(values);
     let mut logs = log2_of_normal(lanes).to_array();
     let is_normal =
         lanes.simd_ge(f64x4::splat(f64::MIN_POSITIVE)) & lanes.simd_le(f64x4::splat(f64::MAX));

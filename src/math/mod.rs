@@ -1,5 +1,7 @@
 //! Numerical building blocks. The only home of statrs and faer.
 
+pub mod cholesky;
+pub mod logarithm;
 mod matrix;
 pub mod moments;
 pub mod order;

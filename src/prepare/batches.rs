@@ -185,8 +185,10 @@ impl Correction {
         let without = (0..samples.len()).filter(|s| self.members.binary_search(s).is_err());
         let without: Vec<&String> = without.map(|sample| &samples[sample]).collect();
         if !without.is_empty() {
-            let sentence =
-                format!("ComBat left {} without a batch uncorrected.", counted(without.len(), "sample"));
+            let sentence = format!(
+                "ComBat left {} without a batch uncorrected.",
+                counted(without.len(), "sample")
+            );
             record.step(Notice::warning(&sentence).listing(without));
             record.method(sentence, None);
         }

@@ -64,9 +64,10 @@ fn subgroup(
         refuse!("No sample has \"{value}\" in \"{name}\". Choose from {}.", list(&levels, "and"))
     }
 
-    let (kept, others): (Vec<usize>, Vec<usize>) = all
-        .partition(|&sample| column.labels[sample].as_ref().is_some_and(|l| wanted.contains(l)));
-    let which = format!("the {} whose {name} is {}", counted(kept.len(), "sample"), list(wanted, "or"));
+    let (kept, others): (Vec<usize>, Vec<usize>) =
+        all.partition(|&sample| column.labels[sample].as_ref().is_some_and(|l| wanted.contains(l)));
+    let which =
+        format!("the {} whose {name} is {}", counted(kept.len(), "sample"), list(wanted, "or"));
     record.method(format!("The analysis was restricted to {which}."), None);
     let text = format!("Kept {which}, and set aside {}.", counted(others.len(), "other"));
     record.step(Notice::info(text).listing(others.iter().map(|&sample| &source.samples[sample])));

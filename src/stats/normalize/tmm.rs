@@ -20,9 +20,10 @@ pub fn tmm_factors(counts: &Matrix, library_sizes: &[f64], job: &Job) -> Result<
     let chosen = reference_sample(counts, library_sizes, &job.part(0.25))?;
     let reference: Vec<f64> = counts.column(chosen).collect();
     let reference = Library { counts: &reference, size: library_sizes[chosen] };
-    let logs = map_samples(counts, &job.part(0.75), Comparison::default, |work, sample, counts| {
-        work.log_factor(Library { counts, size: library_sizes[sample] }, reference)
-    })?;
+    let logs =
+        map_samples(counts, &job.part(0.75), Comparison::default, |work, sample, counts| {
+            work.log_factor(Library { counts, size: library_sizes[sample] }, reference)
+        })?;
     let centre = mean(&logs);
     Ok(logs.iter().map(|log| (log - centre).exp2()).collect())
 }
@@ -54,8 +55,7 @@ fn reference_sample(counts: &Matrix, library_sizes: &[f64], job: &Job) -> Result
     let quartiles = map_samples(counts, job, Vec::new, |keys: &mut Vec<u64>, sample, column| {
         keys.clear();
         keys.extend(column.iter().map(|&count| if count > 0.0 { count.to_bits() } else { 0 }));
-        let (_, &mut low, above) =
-            keys.select_nth_unstable(position as usize);
+        let (_, &mut low, above) = keys.select_nth_unstable(position as usize);
         let high = above.iter().min().map_or(low, |&next| next);
         let (low, high) = (f64::from_bits(low), f64::from_bits(high));
         (low + position.fract() * (high - low)) / library_sizes[sample]

@@ -1,0 +1,249 @@
+//! The prepared matrix itself, with figures of what the filter and normalisation did.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{About, Analysis, Detail, Output, SummaryValue, Topic};
+use crate::data::words::{count, counted, number};
+use crate::data::{Column, Factor, NumberStyle, RowKind, Scale, Table};
+use crate::error::Result;
+use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::job::Job;
+use crate::math::Matrix;
+use crate::math::logarithm::log2_in_place;
+use crate::math::order::{copy_present, median, quantile, sort};
+use crate::prepare::{Filtering, Normalization, Prepared};
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Prepare {}
+
+impl Analysis for Prepare {
+    const ABOUT: About = About {
+        id: "prepare",
+        topic: Topic::Data,
+        title: "Prepared data",
+        question: "What was done to my data, and what do the analyses see?",
+        explanation: "Every analysis starts from this matrix: repeated genes merged, faint genes \
+            set aside, and values on a log2 scale, where a difference of 1 is a doubling. The \
+            figures show what the filter kept and how well the samples line up.",
+    };
+
+    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+        let expression = &data.expression;
+        let (genes, samples) = (expression.genes.len(), expression.samples.len());
+        let mut summary = vec![
+            SummaryValue::new("genes", genes).shown_as("Genes", count(genes)),
+            SummaryValue::new("samples", samples).shown_as("Samples", count(samples)),
+            SummaryValue::new("scale", serde_json::json!(data.scale)),
+        ];
+        let mut figures = Vec::new();
+        if let Some(filtering) = &data.filtering {
+            let dropped = filtering.kept.len() - genes;
+            let value = SummaryValue::new("genes_filtered_out", dropped);
+            summary.push(value.shown_as("Genes filtered out", count(dropped)));
+            figures.push(filter_figure(filtering));
+        }
+        figures.extend(alignment_figures(data, job)?);
+
+        let prepared = data.clone();
+        Ok(Output {
+            headline: format!(
+                "The analyses use {} in {}, as {}.",
+                counted(genes, "gene"),
+                counted(samples, "sample"),
+                data.unit()
+            ),
+            summary,
+            tables: vec![
+                Table::of_expression("results", "Prepared values", expression),
+                sample_table(data),
+            ],
+            figures,
+            details: Some(Box::new(move |gene, _| gene_detail(&prepared, gene))),
+            ..Output::default()
+        })
+    }
+}
+
+fn sample_table(data: &Prepared) -> Table {
+    let values = &data.expression.values;
+    let mut columns = vec![Column::samples(data.expression.samples.clone())];
+    if let Some(counts) = &data.counts {
+        let (sizes, factors) = (counts.library_sizes.clone(), counts.factors.clone());
+        columns.extend([
+            Column::numbers("library_size", "Library size", NumberStyle::Integer, sizes)
+                .with_help("The sample's reads in the genes that were kept."),
+            Column::numbers("normalization_factor", "TMM factor", NumberStyle::Decimal, factors)
+                .with_help(
+                    "Multiplies the library size. Below 1 where a few genes take up much of the \
+                     library; 1 without TMM.",
+                ),
+        ]);
+    }
+    let mut missing = vec![0.0; values.columns()];
+    for gene in 0..values.rows() {
+        let pairs = missing.iter_mut().zip(values.row(gene));
+        pairs.for_each(|(missing, value)| *missing += f64::from(value.is_nan()));
+    }
+    columns.push(
+        Column::numbers("missing_values", "Missing values", NumberStyle::Integer, missing)
+            .with_help("The number of kept genes that have no value in this sample."),
+    );
+    Table::new("samples", "Samples", RowKind::Samples, columns)
+}
+
+fn filter_figure(filtering: &Filtering) -> Figure {
+    const MOST_BARS: usize = 60;
+    let width = (filtering.samples + 1).div_ceil(MOST_BARS);
+    let bars = filtering.samples / width + 1;
+    let (mut all, mut kept) = (vec![0.0; bars], vec![0.0; bars]);
+    for (samples, &is_kept) in filtering.expressed_in.iter().zip(&filtering.kept) {
+        all[samples / width] += 1.0;
+        kept[samples / width] += f64::from(is_kept);
+    }
+    let edges: Vec<f64> = (0..=bars).map(|bar| (bar * width) as f64 - 0.5).collect();
+    let histogram = |heights| Marks::Histogram { edges: edges.clone(), heights };
+    let plot = Plot::new(
+        Axis::new("Samples in which the gene is expressed", AxisScale::Integer),
+        Axis::new("Genes", AxisScale::Integer).from(0.0),
+        [
+            Layer::new(histogram(all), Color::Muted).in_legend("Set aside"),
+            Layer::new(histogram(kept), Color::Series(0)).in_legend("Kept"),
+        ],
+    );
+    let caption = format!(
+        "A gene counts as expressed in a sample if it reaches {}. Genes on the left are silent \
+         nearly everywhere; those in the middle are on in some samples and off in others.",
+        filtering.level
+    );
+    Figure::new("filter", "What the filter kept", &caption, plot)
+}
+
+/// Relative log expression, before and after normalisation where there was any.
+fn alignment_figures(data: &Prepared, job: &Job) -> Result<Vec<Figure>> {
+    const READING: &str = "Each sample's values relative to each gene's median: the dot is the \
+        sample's median and the line spans its middle half.";
+    let values = &data.expression.values;
+    let read_prepared = |gene: usize, row: &mut [f64]| row.copy_from_slice(values.row(gene));
+    let after = relative_quartiles(values, read_prepared, &job.part(0.5))?;
+    let mut panels = vec![(
+        "samples",
+        "How the samples line up",
+        format!("{READING} Comparable samples have dots near zero and lines of like length."),
+        after,
+    )];
+    let is_counts = data.scale == Scale::Counts;
+    if is_counts
+        || data.options.normalize == Normalization::Quantile
+        || data.options.combat.is_some()
+    {
+        let read_original = |gene: usize, row: &mut [f64]| {
+            data.unnormalized.read(gene, row);
+            if is_counts {
+                row.iter_mut().for_each(|count| *count += 1.0);
+                log2_in_place(row);
+            }
+        };
+        let before = relative_quartiles(values, read_original, &job.part(0.5))?;
+        panels[0].1 = "Samples after normalisation";
+        let caption = format!("{READING} Shifts come from sequencing depth, labelling or batch.");
+        panels.insert(0, ("samples-before", "Samples before normalisation", caption, before));
+    }
+
+    // One range for both, so that they can be compared by eye.
+    let ends = panels.iter().flat_map(|panel| panel.3.iter().flatten());
+    let reach = 1.05 * ends.fold(0.1, |reach: f64, end| reach.max(end.abs()));
+    let figure = |(name, title, caption, quartiles): (&str, &str, String, Vec<[f64; 3]>)| {
+        let axis = Axis::linear("Difference from the gene's median (log2)").from(-reach).to(reach);
+        let medians: Vec<f64> = quartiles.iter().map(|quartiles| quartiles[1]).collect();
+        let mut plot = sample_plot(data, axis, &medians)?;
+        let ends = |end: usize| {
+            quartiles.iter().enumerate().map(|(at, q)| [(at + 1) as f64, q[end]]).collect()
+        };
+        let boxes = Marks::Segments { from: ends(0), to: ends(2), stroke: Stroke::Solid };
+        let behind = [boxes, Marks::HorizontalRule(0.0)];
+        plot.layers.splice(..0, behind.map(|marks| Layer::new(marks, Color::Muted)));
+        Ok(Figure::new(name, title, &caption, plot))
+    };
+    panels.into_iter().map(figure).collect()
+}
+
+/// Each sample's quartiles of its differences from the genes' medians, in evenly spaced genes.
+fn relative_quartiles(
+    shape: &Matrix,
+    read: impl Fn(usize, &mut [f64]) + Sync,
+    job: &Job,
+) -> Result<Vec<[f64; 3]>> {
+    const MOST_GENES: usize = 1000;
+    let (step, samples) = (shape.rows().div_ceil(MOST_GENES), shape.columns());
+    let mut relative = Matrix::zeros(shape.rows().div_ceil(step), samples)?;
+    job.part(0.5).for_each_row(
+        relative.values_mut(),
+        samples,
+        Vec::new,
+        |present, index, row| {
+            read(index * step, row);
+            copy_present(row, present);
+            let centre = median(present);
+            row.iter_mut().for_each(|value| *value -= centre);
+        },
+    )?;
+    job.part(0.5).map(samples, Vec::new, |present: &mut Vec<f64>, sample| {
+        present.clear();
+        present.extend(relative.column(sample).filter(|value| !value.is_nan()));
+        sort(present);
+        [0.25, 0.5, 0.75].map(|p| quantile(present, p))
+    })
+}
+
+/// One point for each sample, in the file's order, coloured by batch or else by group.
+fn sample_plot(data: &Prepared, axis: Axis, values: &[f64]) -> Result<Plot> {
+    const MOST_COLOURS: usize = 12;
+    let points = |members: Vec<usize>, color| {
+        let x = members.iter().map(|&sample| (sample + 1) as f64).collect();
+        let y = members.iter().map(|&sample| values[sample]).collect();
+        let ids = members.iter().map(|&sample| &data.expression.samples[sample]);
+        Layer::new(Marks::Points { x, y }, color).labelled(ids, Link::Sample)
+    };
+    let samples = Axis::new("Sample, in the order of the file", AxisScale::Integer);
+    let mut plot = Plot::new(samples.from(0.5).to(values.len() as f64 + 0.5), axis, []);
+    let name = data.options.combat.as_ref().or(data.options.group.as_ref());
+    let column = name.map(|name| data.sheet.column(name)).transpose()?;
+    let colouring = column.map(|column| (&column.name, column.as_factor()));
+    match colouring.filter(|(_, factor)| factor.levels.len() <= MOST_COLOURS) {
+        Some((name, Factor { levels, codes })) => {
+            let having = |code| (0..codes.len()).filter(|&s| codes[s] == code).collect();
+            plot.layers.extend(levels.iter().enumerate().map(|(code, level)| {
+                points(having(Some(code)), Color::Series(code)).in_legend(level)
+            }));
+            if codes.contains(&None) {
+                plot.layers.push(points(having(None), Color::Muted).in_legend("No value"));
+            }
+            Ok(plot.with_legend_title(name))
+        }
+        None => {
+            plot.layers.push(points((0..values.len()).collect(), Color::Series(0)));
+            Ok(plot)
+        }
+    }
+}
+
+fn gene_detail(data: &Prepared, gene: &str) -> Result<Detail> {
+    let row = data.expression.find_gene(gene)?;
+    let (gene, values) = (&data.expression.genes[row], data.expression.values.row(row));
+    let mut present = Vec::new();
+    copy_present(values, &mut present);
+    sort(&mut present);
+    let [least, middle, most] = [0.0, 0.5, 1.0].map(|p| number(quantile(&present, p)));
+    let headline = match present.len() {
+        0 => format!("{gene} has no values."),
+        _ => format!("{gene} has a median of {middle} ({}), from {least} to {most}.", data.unit()),
+    };
+    let plot = sample_plot(data, Axis::linear(data.unit()), values)?;
+    let caption = "The values that every analysis sees for this gene.";
+    let figure = Figure::new("gene", &format!("{gene} in each sample"), caption, plot);
+    Ok(Detail { headline, figures: vec![figure], ..Detail::default() })
+}
