@@ -3,8 +3,10 @@
 //! The page's form, the command line's flags, validation and the results view all derive from
 //! that declaration, so a new analysis costs one module and one line in the registry.
 
+mod explore;
 mod options;
 mod output;
+pub mod parts;
 mod prepare;
 mod registry;
 

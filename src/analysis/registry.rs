@@ -19,6 +19,10 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<super::prepare::Prepare>(),
             //
             // Explore
+            Entry::of::<super::explore::Quality>(),
+            Entry::of::<super::explore::Pca>(),
+            Entry::of::<super::explore::ClusteredHeatmap>(),
+            Entry::of::<super::explore::Correlate>(),
             //
             // Distributions
         ]

@@ -1,12 +1,14 @@
 //! Numerical building blocks. The only home of statrs and faer.
 
 pub mod cholesky;
+pub mod eigen;
 pub mod logarithm;
 mod matrix;
 pub mod moments;
 pub mod order;
+pub mod product;
+mod reshape;
 pub mod special;
 pub mod tail;
-pub mod product;
 
 pub use matrix::Matrix;

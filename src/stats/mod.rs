@@ -1,4 +1,11 @@
 //! Statistics: slices in, typed structs out. Nothing here knows of labels, files or figures.
 
+pub mod cluster;
+pub mod correlation;
 pub mod fdr;
+pub mod fisher;
+pub mod kruskal;
 pub mod normalize;
+pub mod pca;
+pub mod sample_profile;
+pub mod spread;

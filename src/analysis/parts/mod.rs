@@ -1,0 +1,8 @@
+//! Figures and steps that several analyses share.
+
+pub mod annotation;
+pub mod clustering;
+pub mod gene_heatmap;
+pub mod gene_plot;
+pub mod p_values;
+pub mod volcano;

@@ -1,0 +1,134 @@
+//! The distance between every two rows, from one matrix product.
+//!
+//! Two rows are compared on the columns where both have a value, as by R's `dist` and
+//! `cor(use = "pairwise.complete.obs")`. Missing values enter the product as zeros, and each
+//! pair's sums are then corrected at the few columns concerned.
+
+use crate::error::{Result, try_with_capacity};
+use crate::job::Job;
+use crate::math::Matrix;
+use crate::math::moments::{dot, sum};
+use crate::math::product::{Operand, map_row_pairs};
+use crate::stats::spread::{centred_rows, fill_missing_with_zero};
+
+/// The distances between this many rows take 400 MB.
+pub const MOST_ROWS: usize = 10_000;
+
+/// A difference of sums that is this much smaller than the sums has lost too many digits.
+const CANCELLED: f64 = 1e-7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Distance {
+    /// One minus Pearson's correlation.
+    Correlation,
+    Euclidean,
+}
+
+pub struct Distances {
+    pub(super) rows: usize,
+    /// Of the pairs (0, 1), (0, 2), ..., (1, 2), ...
+    pub(super) values: Vec<f64>,
+}
+
+impl Distances {
+    pub fn between_rows(matrix: &Matrix, distance: Distance, job: &Job) -> Result<Self> {
+        let rows = Rows::new(matrix, distance, &job.part(0.03))?;
+        let (filled, job) = (Operand::of(&rows.filled), job.part(0.97));
+        let values = match distance {
+            Distance::Correlation => map_row_pairs(filled, &job, |i, j, product| {
+                1.0 - rows.correlation(i, j, product).clamp(-1.0, 1.0)
+            }),
+            Distance::Euclidean => {
+                map_row_pairs(filled, &job, |i, j, product| rows.euclidean(i, j, product))
+            }
+        }?;
+        Ok(Self { rows: matrix.rows(), values })
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        let mut values = try_with_capacity(self.values.len())?;
+        values.extend_from_slice(&self.values);
+        Ok(Self { rows: self.rows, values })
+    }
+
+    /// NaN if the two rows share too few values, or for a correlation with a constant.
+    pub fn get(&self, a: usize, b: usize) -> f64 {
+        let (low, high) = (a.min(b), a.max(b));
+        if a == b { 0.0 } else { self.values[low * (2 * self.rows - low - 3) / 2 + high - 1] }
+    }
+}
+
+struct Rows<'a> {
+    given: &'a Matrix,
+    /// With zeros where values are missing; z-scores for correlations.
+    filled: Matrix,
+    totals: Vec<Sums>,
+    /// One over each filled row's length.
+    shrinkages: Vec<f64>,
+    missing: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Copy)]
+struct Sums {
+    count: f64,
+    sum: f64,
+    squares: f64,
+}
+
+impl<'a> Rows<'a> {
+    fn new(given: &'a Matrix, distance: Distance, job: &Job) -> Result<Self> {
+        let all: Vec<usize> = (0..given.rows()).collect();
+        let mut filled = match distance {
+            Distance::Correlation => centred_rows(given, &all, true, job)?,
+            Distance::Euclidean => given.select_rows(&all)?,
+        };
+        fill_missing_with_zero(&mut filled);
+        let (totals, missing): (Vec<Sums>, _) = (all.iter())
+            .map(|&row| {
+                let columns = (0..).zip(given.row(row));
+                let missing: Vec<u32> = columns.filter(|c| c.1.is_nan()).map(|c| c.0).collect();
+                let (values, count) = (filled.row(row), (given.columns() - missing.len()) as f64);
+                (Sums { count, sum: sum(values), squares: dot(values, values) }, missing)
+            })
+            .unzip();
+        let shrinkages = totals.iter().map(|sums| sums.squares.sqrt().recip()).collect();
+        Ok(Self { given, filled, totals, shrinkages, missing })
+    }
+
+    /// The sums of `row` over the columns where `other` has a value too.
+    fn shared(&self, row: usize, other: usize) -> Sums {
+        let (given, filled) = (self.given.row(row), self.filled.row(row));
+        let mut sums = self.totals[row];
+        for column in self.missing[other].iter().map(|&column| column as usize) {
+            sums.count -= f64::from(!given[column].is_nan());
+            sums.sum -= filled[column];
+            sums.squares -= filled[column] * filled[column];
+        }
+        sums
+    }
+
+    #[inline]
+    fn correlation(&self, i: usize, j: usize, product: f64) -> f64 {
+        if self.missing[i].is_empty() && self.missing[j].is_empty() {
+            return product * self.shrinkages[i] * self.shrinkages[j];
+        }
+        let (a, b) = (self.shared(i, j), self.shared(j, i));
+        let scatter = |shared: Sums, row: usize| {
+            let scatter = shared.squares - shared.sum * shared.sum / shared.count;
+            let varies = shared.count > 1.0 && scatter > 1e-12 * self.totals[row].squares;
+            if varies { scatter } else { f64::NAN }
+        };
+        (product - a.sum * b.sum / a.count) / (scatter(a, i) * scatter(b, j)).sqrt()
+    }
+
+    #[inline]
+    fn euclidean(&self, i: usize, j: usize, product: f64) -> f64 {
+        let (a, b) = (self.shared(i, j), self.shared(j, i));
+        let mut squares = a.squares + b.squares - 2.0 * product;
+        if squares <= CANCELLED * (self.totals[i].squares + self.totals[j].squares) {
+            let differences = self.given.row(i).iter().zip(self.given.row(j)).map(|(a, b)| a - b);
+            squares = differences.filter(|d| !d.is_nan()).fold(0.0, |total, d| total + d * d);
+        }
+        (squares * (self.given.columns() as f64 / a.count)).sqrt()
+    }
+}
