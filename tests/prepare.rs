@@ -144,6 +144,14 @@ fn an_unclear_scale_is_asked_for() {
 }
 
 #[test]
+fn a_chosen_scale_that_looks_wrong_gets_a_warning() {
+    let tpm = data(&[[4e5, 1e5], [6e5, 9e5]], Scale::Linear);
+    let result = prepared(&tpm, json!({"scale": "counts"})).unwrap();
+    assert_eq!(step(&result, "seem to be linear").level, Level::Warning);
+    assert_eq!(step(&result, "adds up to a million").level, Level::Warning);
+}
+
+#[test]
 fn values_well_above_zero_get_no_offset() {
     let data = data(&[[1.0, 1.0, 64.0, 4.0, 4.0, 4.0]], Scale::Linear);
     assert_eq!(values(&prepared(&data, json!({})).unwrap()), [0.0, 0.0, 6.0, 2.0, 2.0, 2.0]);

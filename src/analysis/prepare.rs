@@ -126,20 +126,21 @@ fn filter_figure(filtering: &Filtering) -> Figure {
 fn alignment_figures(data: &Prepared, job: &Job) -> Result<Vec<Figure>> {
     const READING: &str = "Each sample's values relative to each gene's median: the dot is the \
         sample's median and the line spans its middle half.";
+    let is_counts = data.scale == Scale::Counts;
+    let is_normalized = is_counts
+        || data.options.normalize == Normalization::Quantile
+        || data.options.combat.is_some();
+    let job = job.part(if is_normalized { 0.5 } else { 1.0 });
     let values = &data.expression.values;
     let read_prepared = |gene: usize, row: &mut [f64]| row.copy_from_slice(values.row(gene));
-    let after = relative_quartiles(values, read_prepared, &job.part(0.5))?;
+    let after = relative_quartiles(values, read_prepared, &job)?;
     let mut panels = vec![(
         "samples",
         "How the samples line up",
         format!("{READING} Comparable samples have dots near zero and lines of like length."),
         after,
     )];
-    let is_counts = data.scale == Scale::Counts;
-    if is_counts
-        || data.options.normalize == Normalization::Quantile
-        || data.options.combat.is_some()
-    {
+    if is_normalized {
         let read_original = |gene: usize, row: &mut [f64]| {
             data.unnormalized.read(gene, row);
             if is_counts {
@@ -147,7 +148,7 @@ fn alignment_figures(data: &Prepared, job: &Job) -> Result<Vec<Figure>> {
                 log2_in_place(row);
             }
         };
-        let before = relative_quartiles(values, read_original, &job.part(0.5))?;
+        let before = relative_quartiles(values, read_original, &job)?;
         panels[0].1 = "Samples after normalisation";
         let caption = format!("{READING} Shifts come from sequencing depth, labelling or batch.");
         panels.insert(0, ("samples-before", "Samples before normalisation", caption, before));

@@ -78,7 +78,7 @@ impl Correction {
         if let [only] = &levels[..] {
             let text = format!("There was nothing to correct: the only {column} is {only}.");
             record.step(Notice::warning(text));
-            return Ok(());
+            return job.advance(1.0);
         }
         let design = self.design()?;
         let corrected = combat(values, &design, job)?;
@@ -94,7 +94,11 @@ impl Correction {
             .map(|group| format!(", preserving the differences by {}", group.column))
             .unwrap_or_default();
         let batches = format!("{} batches ({column}){preserving}", count(levels.len()));
-        let text = format!("ComBat corrected each gene's {what} in {batches}.");
+        let mut text = format!("ComBat corrected each gene's {what} in {batches}.");
+        if self.group.is_none() {
+            text +=
+                " If the study compares groups, choose their column to protect their differences.";
+        }
         record.step(Notice::info(text).listing(self.cross_table()));
         record.method(
             format!(
@@ -143,7 +147,7 @@ impl Correction {
         }
     }
 
-    /// For each batch, a phrase such as "batch 2 has 3 samples (2 case and 1 control)".
+    /// For each batch, a phrase such as "batch 2 has 3 samples (case: 2 and control: 1)".
     fn cross_table(&self) -> Vec<String> {
         let describe = |(code, level): (usize, &String)| {
             let members = || self.batch.members_of(code);

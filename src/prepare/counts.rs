@@ -27,11 +27,12 @@ impl Counts {
     }
 }
 
-pub fn check(selection: &Selection, job: &Job) -> Result<()> {
+/// Refuses what cannot be counts, and warns of what probably is not.
+pub fn check(selection: &Selection, record: &mut Record, job: &Job) -> Result<()> {
     /// Far beyond any experiment, and far below where sums overflow.
     const MOST_READS: f64 = 1e15;
     let is_impossible = |value: f64| (value < 0.0) | (value > MOST_READS);
-    let (impossible, genes) = selection.find(is_impossible, job)?;
+    let (impossible, genes) = selection.find(is_impossible, &job.part(0.5))?;
     if impossible > 0 {
         refuse!(
             "Read counts cannot be negative or above {MOST_READS:e}, but the matrix has {}, in {}. \
@@ -39,6 +40,12 @@ pub fn check(selection: &Selection, job: &Job) -> Result<()> {
             counted(impossible, "such value"),
             list(genes.iter().take(3), "and") + if genes.len() > 3 { " among others" } else { "" }
         )
+    }
+    if totals(selection, &job.part(0.5))?.iter().all(|total| (total / 1e6 - 1.0).abs() < 1e-3) {
+        record.step(Notice::warning(
+            "Every sample adds up to a million, as TPM and CPM do. If these are not read counts, \
+             set the scale to linear.",
+        ));
     }
     Ok(())
 }
@@ -74,6 +81,7 @@ pub fn drop_empty_samples(
 /// Turns the counts into log2 counts per million.
 pub fn normalize(
     values: &mut Matrix,
+    ids: &[String],
     options: &Preparation,
     record: &mut Record,
     job: &Job,
@@ -94,6 +102,8 @@ pub fn normalize(
              2010).",
             TMM_REFERENCE,
         );
+    } else {
+        job.advance(0.7)?;
     }
 
     let log_cpm = LogCpm::new(&counts.effective_sizes());
@@ -109,11 +119,12 @@ pub fn normalize(
         format!("Counts were converted to log2 counts per million with a prior count of {prior}."),
         None,
     );
+    note_small_libraries(&counts, ids, record);
     Ok(counts)
 }
 
 /// Warns of libraries so small that their values are mostly noise.
-pub fn note_small_libraries(counts: &Counts, samples: &[String], record: &mut Record) {
+fn note_small_libraries(counts: &Counts, samples: &[String], record: &mut Record) {
     let limit = median(&mut counts.library_sizes.clone()) / 10.0;
     let small = samples.iter().zip(&counts.library_sizes).filter(|(_, size)| **size < limit);
     let small: Vec<&String> = small.map(|(id, _)| id).collect();

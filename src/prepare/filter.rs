@@ -47,9 +47,9 @@ impl Rule {
         job: &Job,
     ) -> Result<Filtering> {
         let samples = selection.columns().len();
-        let (per_unit, threshold, level) = self.threshold(selection, &job.part(0.3))?;
+        let (per_unit, threshold, level) = self.threshold(selection, &job.part(0.0))?;
         let needed = self.samples_needed(samples);
-        let verdicts = selection.map(&job.part(0.7), |row| {
+        let verdicts = selection.map(job, |row| {
             let levels = row.iter().zip(&per_unit).map(|(value, per_unit)| value * per_unit);
             let expressed = levels.filter(|&level| level >= threshold).count();
             let present = || row.iter().filter(|value| !value.is_nan());

@@ -148,7 +148,7 @@ impl Magnitudes {
     fn power_of_ten(&self) -> i32 {
         let (faint, upper_quartile) = (self.quantile(0.01), self.quantile(0.75));
         if upper_quartile < 2.0 {
-            (4.0 / upper_quartile).log10().ceil() as i32
+            (4.0 / upper_quartile).log10().ceil().min(f64::from(f64::MAX_10_EXP)) as i32
         } else if faint > 1000.0 {
             -(faint.log10().floor() as i32)
         } else {

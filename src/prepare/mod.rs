@@ -11,6 +11,7 @@ mod linear;
 mod options;
 mod record;
 mod samples;
+mod scale;
 mod selection;
 
 pub use counts::Counts;
@@ -78,39 +79,15 @@ pub fn prepare(dataset: &Arc<Dataset>, options: &Preparation, job: &Job) -> Resu
         refuse!("The expression matrix has no values. Add a file that has genes and samples.")
     }
     let mut record = Record::default();
-    let scale = choose_scale(dataset, options, &mut record)?;
+    let scale = scale::choose(dataset, options, &mut record)?;
     let samples = samples::choose(source, &dataset.sheet, options, &mut record)?;
     let everything = Selection::new(source, samples);
     let Narrowed { selection, filtering } =
         narrow(everything, scale, dataset, options, &mut record, &job.stage("Filtering", 0.3))?;
     let sheet = dataset.sheet.select(selection.columns());
 
-    let is_quantile = options.normalize == Normalization::Quantile;
-    let (values, counts) = if scale == Scale::Log
-        && selection.is_whole_source()
-        && !is_quantile
-        && options.combat.is_none()
-    {
-        job.advance(0.7)?;
-        (source.values.clone(), None)
-    } else {
-        let mut values = selection.to_matrix(&job.stage("Normalising", 0.1))?;
-        let counts = (scale == Scale::Counts)
-            .then(|| counts::normalize(&mut values, options, &mut record, &job.part(0.2)))
-            .transpose()?;
-        if let Some(counts) = &counts {
-            counts::note_small_libraries(counts, &selection.samples(), &mut record);
-        }
-        if is_quantile {
-            equalize_quantiles(&mut values, &mut record, &job.part(0.2))?;
-        }
-        if let Some(batch) = &options.combat {
-            let correction = batches::Correction::plan(&sheet, batch, options.group.as_deref())?;
-            let job = job.stage("Correcting for batch", 0.2);
-            correction.apply(&mut values, &selection, &mut record, &job)?;
-        }
-        (Arc::new(values), counts)
-    };
+    let (values, counts) =
+        normalize(&selection, scale, &sheet, options, &mut record, &job.stage("Normalising", 0.7))?;
 
     Ok(Prepared {
         expression: Expression { genes: selection.genes(), samples: selection.samples(), values },
@@ -127,47 +104,6 @@ pub fn prepare(dataset: &Arc<Dataset>, options: &Preparation, job: &Job) -> Resu
     })
 }
 
-fn choose_scale(dataset: &Dataset, options: &Preparation, record: &mut Record) -> Result<Scale> {
-    let evidence = &dataset.scale;
-    let scale = match (options.scale, evidence.scale) {
-        (ScaleOption::Counts, _) => Scale::Counts,
-        (ScaleOption::Linear, _) => Scale::Linear,
-        (ScaleOption::Log, _) => Scale::Log,
-        (ScaleOption::Auto, Some(scale)) => scale,
-        (ScaleOption::Auto, None) => refuse!(
-            "The scale of the values is unclear. {} Set the scale to counts, linear or log.",
-            evidence.reason
-        ),
-    };
-    let name = match scale {
-        Scale::Counts => "read counts",
-        Scale::Linear => "linear (normalised but not logged)",
-        Scale::Log => "already logged",
-    };
-    record.step(Notice::info(match options.scale {
-        ScaleOption::Auto => {
-            format!("The values were recognised as {name}. {}", evidence.reason).trim().to_owned()
-        }
-        _ => format!("The values were treated as {name}, as chosen."),
-    }));
-
-    let unsuitable = if scale != Scale::Counts && options.normalize == Normalization::Tmm {
-        Some("TMM is for read counts")
-    } else if scale != Scale::Counts && options.filter == Filter::Edger {
-        Some("edgeR's filter is for read counts")
-    } else if scale != Scale::Linear && options.log_offset.is_some() {
-        Some("An offset before log2 is for linear values")
-    } else if scale == Scale::Log && options.duplicates == Duplicates::Sum {
-        Some("Adding up repeated genes is for counts and linear values")
-    } else {
-        None
-    };
-    if let Some(purpose) = unsuitable {
-        refuse!("{purpose}, and these values are {name}. Change that choice, or the scale.")
-    }
-    Ok(scale)
-}
-
 struct Narrowed {
     selection: Selection,
     filtering: Option<Filtering>,
@@ -182,20 +118,23 @@ fn narrow(
     record: &mut Record,
     job: &Job,
 ) -> Result<Narrowed> {
-    note_gaps(&mut selection, record, &job.part(0.1))?;
+    note_gaps(&mut selection, record, &job.part(0.2))?;
     let mut logarithm = None;
     match scale {
-        Scale::Counts => counts::check(&selection, &job.part(0.1))?,
+        Scale::Counts => counts::check(&selection, record, &job.part(0.3))?,
         Scale::Linear => {
-            let chosen = linear::choose(&selection, options.log_offset, record, &job.part(0.2))?;
+            let chosen = linear::choose(&selection, options.log_offset, record, &job.part(0.3))?;
             selection.take_logs(chosen);
             logarithm = Some(chosen);
         }
-        Scale::Log => record.method("Expression values were supplied on a log scale.", None),
+        Scale::Log => {
+            record.method("Expression values were supplied on a log scale.", None);
+            job.advance(0.3)?;
+        }
     }
     duplicates::merge(&mut selection, scale, options.duplicates, record);
     if scale == Scale::Counts {
-        counts::drop_empty_samples(&mut selection, "", record, &job.part(0.1))?;
+        counts::drop_empty_samples(&mut selection, "", record, &job.part(0.0))?;
     }
 
     let sheet = dataset.sheet.select(selection.columns());
@@ -210,13 +149,55 @@ fn narrow(
         }));
     } else if options.filter != Filter::None {
         let rule = filter::Rule { filter: options.filter, scale, logarithm, smallest_group };
-        filtering = Some(rule.apply(&mut selection, record, &job.part(0.4))?);
+        filtering = Some(rule.apply(&mut selection, record, &job.part(0.5))?);
         if scale == Scale::Counts {
             let place = " in the genes that were kept";
-            counts::drop_empty_samples(&mut selection, place, record, &job.part(0.1))?;
+            counts::drop_empty_samples(&mut selection, place, record, &job.part(0.0))?;
         }
     }
+    if filtering.is_none() {
+        job.advance(0.5)?;
+    }
     Ok(Narrowed { selection, filtering })
+}
+
+/// Makes the matrix, and makes its samples comparable in place.
+fn normalize(
+    selection: &Selection,
+    scale: Scale,
+    sheet: &SampleSheet,
+    options: &Preparation,
+    record: &mut Record,
+    job: &Job,
+) -> Result<(Arc<Matrix>, Option<Counts>)> {
+    let is_counts = scale == Scale::Counts;
+    let is_quantile = options.normalize == Normalization::Quantile;
+    let correction = (options.combat.as_ref())
+        .map(|batch| batches::Correction::plan(sheet, batch, options.group.as_deref()))
+        .transpose()?;
+    let is_changed = is_counts || is_quantile || correction.is_some();
+    if let Some(shared) = selection.whole_source().filter(|_| !is_changed) {
+        return job.advance(1.0).map(|()| (shared.clone(), None));
+    }
+
+    let stages = 1 + u8::from(is_counts) + u8::from(is_quantile) + u8::from(correction.is_some());
+    let stage = job.part(1.0 / f64::from(stages));
+    let mut values = selection.to_matrix(&stage)?;
+    let counts = is_counts
+        .then(|| counts::normalize(&mut values, &selection.samples(), options, record, &stage))
+        .transpose()?;
+    if is_quantile {
+        equalize_quantiles(&mut values, record, &stage)?;
+    }
+    if let Some(correction) = correction {
+        correction.apply(
+            &mut values,
+            selection,
+            record,
+            &stage.stage("Correcting batches", 1.0),
+        )?;
+    }
+    Ok((Arc::new(values), counts))
 }
 
 /// Reports missing values, and makes infinite ones missing.

@@ -86,11 +86,11 @@ impl Selection {
         job: &Job,
         work: impl Fn(&[f64]) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let is_whole = self.is_whole_source();
+        let whole = self.whole_source();
         let scratch = || vec![0.0; self.columns.len()];
         job.map(self.gene_count(), scratch, |row, gene| {
-            if is_whole {
-                return work(self.source.values.row(gene));
+            if let Some(values) = whole {
+                return work(values.row(gene));
             }
             self.read(gene, row);
             work(row)
@@ -108,12 +108,13 @@ impl Selection {
         Ok((found.iter().sum(), genes.map(|(id, _)| id.clone()).collect()))
     }
 
-    /// Whether the view shows the file's matrix exactly as it is.
-    pub(super) fn is_whole_source(&self) -> bool {
-        Arc::ptr_eq(&self.ids, &self.source.genes)
+    /// The file's matrix, if the view shows it exactly as it is.
+    pub(super) fn whole_source(&self) -> Option<&Arc<Matrix>> {
+        let is_whole = Arc::ptr_eq(&self.ids, &self.source.genes)
             && self.has_all_columns()
             && self.logarithm.is_none()
-            && !self.hides_infinities
+            && !self.hides_infinities;
+        is_whole.then_some(&self.source.values)
     }
 
     pub(super) fn genes(&self) -> Arc<[String]> {
