@@ -3,12 +3,14 @@
 //! The page's form, the command line's flags, validation and the results view all derive from
 //! that declaration, so a new analysis costs one module and one line in the registry.
 
+mod box_cox;
 mod explore;
 mod options;
 mod output;
 pub mod parts;
 mod prepare;
 mod registry;
+mod shapes;
 
 pub use options::{Choice, OptionKind, OptionSpec, Options, describe_options, parse_options};
 pub use output::{Detail, Details, Output, SummaryValue};

@@ -25,6 +25,8 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<super::explore::Correlate>(),
             //
             // Distributions
+            Entry::of::<super::shapes::Shapes>(),
+            Entry::of::<super::box_cox::BoxCox>(),
         ]
     });
     &ENTRIES

@@ -1,7 +1,9 @@
 //! Numerical building blocks. The only home of statrs and faer.
 
+pub mod cdf;
 pub mod cholesky;
 pub mod eigen;
+pub mod lanes;
 pub mod logarithm;
 mod matrix;
 pub mod moments;
