@@ -148,7 +148,7 @@ fn trees_match_hclust_with_and_without_missing_values() {
 #[test]
 fn nearly_equal_rows_keep_their_euclidean_distance() {
     let values = matrix(&[vec![1e3, 2e3, 3e3], vec![1e3, 2e3, 3e3 + 1e-6], vec![NAN; 3]]);
-    let distances = Distances::between_rows(&values, Distance::Euclidean, &job()).unwrap();
+    let distances = Distances::between_rows(values, Distance::Euclidean, &job()).unwrap();
     assert_close(&[distances.get(0, 1), distances.get(2, 0)], &[1e-6, NAN], 1e-12);
 }
 

@@ -1,9 +1,13 @@
-//! Rearranged copies of a matrix.
+//! Copies of a matrix, which fail cleanly when memory runs out.
 
 use super::Matrix;
 use crate::error::{Result, try_with_capacity};
 
 impl Matrix {
+    pub fn try_clone(&self) -> Result<Self> {
+        self.select_rows(&(0..self.rows()).collect::<Vec<usize>>())
+    }
+
     /// These rows only, in this order.
     pub fn select_rows(&self, rows: &[usize]) -> Result<Self> {
         let mut values = try_with_capacity(rows.len().saturating_mul(self.columns()))?;

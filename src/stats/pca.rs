@@ -1,6 +1,6 @@
 //! Principal components of the columns (samples) of a matrix, as R's `prcomp(t(x))` gives them.
 
-use super::spread::{centred_rows, fill_missing_with_zero};
+use super::spread::{centre_rows, fill_missing_with_zero};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
@@ -32,7 +32,8 @@ pub fn principal_components(
     count: usize,
     job: &Job,
 ) -> Result<Components> {
-    let mut centred = centred_rows(values, genes, standardize, &job.part(0.05))?;
+    let mut centred = values.select_rows(genes)?;
+    centre_rows(&mut centred, standardize, &job.part(0.05))?;
     let filled = fill_missing_with_zero(&mut centred);
 
     // Either side's Gram matrix has the same eigenvalues, so decompose the smaller one.

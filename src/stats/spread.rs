@@ -40,34 +40,19 @@ pub fn most_variable(spreads: &[Spread], top: Option<usize>) -> Vec<usize> {
     rows
 }
 
-/// Those `rows` of `matrix`, each less its mean and, to `standardize` it, divided by its standard
-/// deviation. Missing values stay missing.
-pub fn centred_rows(
-    matrix: &Matrix,
-    rows: &[usize],
-    standardize: bool,
-    job: &Job,
-) -> Result<Matrix> {
-    let mut centred = Matrix::zeros(rows.len(), matrix.columns())?;
-    job.for_each_row(
-        centred.values_mut(),
-        matrix.columns(),
-        Vec::new,
-        |scratch, index, target| {
-            let source = matrix.row(rows[index]);
-            let spread = Spread::of(source, scratch);
-            let factor = match (spread.varies(), standardize) {
-                (false, _) => 0.0,
-                (true, true) => spread.standard_deviation.recip(),
-                (true, false) => 1.0,
-            };
-            target
-                .iter_mut()
-                .zip(source)
-                .for_each(|(to, from)| *to = (from - spread.mean) * factor);
-        },
-    )?;
-    Ok(centred)
+/// Takes each row's mean from it and, to `standardize` it, divides it by its standard deviation.
+/// Missing values stay missing.
+pub fn centre_rows(matrix: &mut Matrix, standardize: bool, job: &Job) -> Result<()> {
+    let width = matrix.columns();
+    job.for_each_row(matrix.values_mut(), width, Vec::new, |scratch, _, row| {
+        let spread = Spread::of(row, scratch);
+        let factor = match (spread.varies(), standardize) {
+            (false, _) => 0.0,
+            (true, true) => spread.standard_deviation.recip(),
+            (true, false) => 1.0,
+        };
+        row.iter_mut().for_each(|value| *value = (*value - spread.mean) * factor);
+    })
 }
 
 /// Puts zero, which is the mean of a centred row, where a value is missing. Returns how many were.

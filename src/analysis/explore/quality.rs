@@ -83,8 +83,7 @@ impl Analysis for Quality {
         let by_sample = data.expression.values.transposed()?;
         let profiles = profile_samples(&by_sample, &job.stage("Describing samples", 0.3))?;
         let stage = job.stage("Correlating samples", 0.65);
-        let distances = Distances::between_rows(&by_sample, Distance::Correlation, &stage)?;
-        drop(by_sample);
+        let distances = Distances::between_rows(by_sample, Distance::Correlation, &stage)?;
         let likeness = |(): &mut (), sample| Likeness::of(sample, samples.len(), &distances);
         let likenesses = job.part(0.05).map(samples.len(), || (), likeness)?;
 

@@ -68,7 +68,7 @@ pub struct Arrangement {
 }
 
 impl Clustering {
-    pub fn arrange_rows(&self, matrix: &Matrix, count: usize, job: &Job) -> Result<Arrangement> {
+    pub fn arrange_rows(&self, matrix: Matrix, count: usize, job: &Job) -> Result<Arrangement> {
         let distance = match self.distance {
             DistanceOption::Correlation if matrix.columns() >= FEWEST_TO_CORRELATE => {
                 Distance::Correlation

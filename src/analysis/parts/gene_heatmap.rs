@@ -7,7 +7,7 @@ use crate::error::{Result, refuse, try_with_capacity};
 use crate::figure::{Annotation, AnnotationValues, Heatmap, Link, Ramp};
 use crate::job::Job;
 use crate::stats::cluster::{MOST_ROWS, Partition};
-use crate::stats::spread::{Spread, centred_rows};
+use crate::stats::spread::{Spread, centre_rows};
 
 /// A heatmap of this many values takes 120 MB, and its clustering four times as much.
 const MOST_CELLS: usize = 30_000_000;
@@ -58,16 +58,18 @@ impl HeatmapDesign {
             .partition(|&&row| Spread::of(expression.values.row(row), &mut scratch).varies());
         let (gene_count, sample_count) = (rows.len(), expression.samples.len());
         self.check_size(gene_count, sample_count)?;
-        let values = centred_rows(&expression.values, &rows, self.standardize, &job.part(0.02))?;
+        let mut values = expression.values.select_rows(&rows)?;
+        centre_rows(&mut values, self.standardize, &job.part(0.02))?;
 
         let share = 0.98 * gene_count as f64 / (gene_count + sample_count) as f64;
         let gene_job = job.stage("Clustering genes", share);
-        let genes = self.clustering.arrange_rows(&values, self.gene_clusters, &gene_job)?;
+        let genes =
+            self.clustering.arrange_rows(values.try_clone()?, self.gene_clusters, &gene_job)?;
         let samples = match &self.sample_groups {
             Some(groups) => in_order_of(groups),
             None => {
                 let job = job.stage("Clustering samples", 0.98 - share);
-                self.clustering.arrange_rows(&values.transposed()?, self.sample_clusters, &job)?
+                self.clustering.arrange_rows(values.transposed()?, self.sample_clusters, &job)?
             }
         };
 

@@ -9,7 +9,7 @@ use crate::job::Job;
 use crate::math::Matrix;
 use crate::math::moments::{dot, sum};
 use crate::math::product::{Operand, map_row_pairs};
-use crate::stats::spread::{centred_rows, fill_missing_with_zero};
+use crate::stats::spread::{centre_rows, fill_missing_with_zero};
 
 /// The distances between this many rows take 400 MB.
 pub const MOST_ROWS: usize = 10_000;
@@ -31,7 +31,7 @@ pub struct Distances {
 }
 
 impl Distances {
-    pub fn between_rows(matrix: &Matrix, distance: Distance, job: &Job) -> Result<Self> {
+    pub fn between_rows(matrix: Matrix, distance: Distance, job: &Job) -> Result<Self> {
         let rows = Rows::new(matrix, distance, &job.part(0.03))?;
         let (filled, job) = (Operand::of(&rows.filled), job.part(0.97));
         let values = match distance {
@@ -42,7 +42,7 @@ impl Distances {
                 map_row_pairs(filled, &job, |i, j, product| rows.euclidean(i, j, product))
             }
         }?;
-        Ok(Self { rows: matrix.rows(), values })
+        Ok(Self { rows: rows.filled.rows(), values })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
@@ -58,8 +58,7 @@ impl Distances {
     }
 }
 
-struct Rows<'a> {
-    given: &'a Matrix,
+struct Rows {
     /// With zeros where values are missing; z-scores for correlations.
     filled: Matrix,
     totals: Vec<Sums>,
@@ -75,34 +74,38 @@ struct Sums {
     squares: f64,
 }
 
-impl<'a> Rows<'a> {
-    fn new(given: &'a Matrix, distance: Distance, job: &Job) -> Result<Self> {
-        let all: Vec<usize> = (0..given.rows()).collect();
-        let mut filled = match distance {
-            Distance::Correlation => centred_rows(given, &all, true, job)?,
-            Distance::Euclidean => given.select_rows(&all)?,
-        };
-        fill_missing_with_zero(&mut filled);
-        let (totals, missing): (Vec<Sums>, _) = (all.iter())
-            .map(|&row| {
-                let columns = (0..).zip(given.row(row));
-                let missing: Vec<u32> = columns.filter(|c| c.1.is_nan()).map(|c| c.0).collect();
-                let (values, count) = (filled.row(row), (given.columns() - missing.len()) as f64);
-                (Sums { count, sum: sum(values), squares: dot(values, values) }, missing)
+impl Rows {
+    fn new(mut matrix: Matrix, distance: Distance, job: &Job) -> Result<Self> {
+        if distance == Distance::Correlation {
+            centre_rows(&mut matrix, true, job)?;
+        }
+        let gaps =
+            |row| (0..).zip(matrix.row(row)).filter(|cell| cell.1.is_nan()).map(|cell| cell.0);
+        let missing: Vec<Vec<u32>> = (0..matrix.rows()).map(|row| gaps(row).collect()).collect();
+        fill_missing_with_zero(&mut matrix);
+        let totals: Vec<Sums> = (missing.iter().enumerate())
+            .map(|(row, missing)| {
+                let (values, count) = (matrix.row(row), (matrix.columns() - missing.len()) as f64);
+                Sums { count, sum: sum(values), squares: dot(values, values) }
             })
-            .unzip();
+            .collect();
         let shrinkages = totals.iter().map(|sums| sums.squares.sqrt().recip()).collect();
-        Ok(Self { given, filled, totals, shrinkages, missing })
+        Ok(Self { filled: matrix, totals, shrinkages, missing })
+    }
+
+    fn has(&self, row: usize, column: u32) -> bool {
+        self.filled.row(row)[column as usize] != 0.0
+            || self.missing[row].binary_search(&column).is_err()
     }
 
     /// The sums of `row` over the columns where `other` has a value too.
     fn shared(&self, row: usize, other: usize) -> Sums {
-        let (given, filled) = (self.given.row(row), self.filled.row(row));
-        let mut sums = self.totals[row];
-        for column in self.missing[other].iter().map(|&column| column as usize) {
-            sums.count -= f64::from(!given[column].is_nan());
-            sums.sum -= filled[column];
-            sums.squares -= filled[column] * filled[column];
+        let (values, mut sums) = (self.filled.row(row), self.totals[row]);
+        for &column in &self.missing[other] {
+            let value = values[column as usize];
+            sums.count -= f64::from(self.has(row, column));
+            sums.sum -= value;
+            sums.squares -= value * value;
         }
         sums
     }
@@ -126,9 +129,10 @@ impl<'a> Rows<'a> {
         let (a, b) = (self.shared(i, j), self.shared(j, i));
         let mut squares = a.squares + b.squares - 2.0 * product;
         if squares <= CANCELLED * (self.totals[i].squares + self.totals[j].squares) {
-            let differences = self.given.row(i).iter().zip(self.given.row(j)).map(|(a, b)| a - b);
-            squares = differences.filter(|d| !d.is_nan()).fold(0.0, |total, d| total + d * d);
+            squares = ((0..).zip(self.filled.row(i).iter().zip(self.filled.row(j))))
+                .filter(|&(column, _)| self.has(i, column) && self.has(j, column))
+                .fold(0.0, |total, (_, (a, b))| total + (a - b) * (a - b));
         }
-        (squares * (self.given.columns() as f64 / a.count)).sqrt()
+        (squares * (self.filled.columns() as f64 / a.count)).sqrt()
     }
 }

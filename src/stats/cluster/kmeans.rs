@@ -10,7 +10,7 @@ use crate::job::Job;
 use crate::math::Matrix;
 use crate::math::moments::dot;
 use crate::math::product::{Operand, product};
-use crate::stats::spread::centred_rows;
+use crate::stats::spread::{Spread, centre_rows};
 
 pub const KMEANS_STARTS: usize = 10;
 const MOST_ROUNDS: usize = 100;
@@ -19,16 +19,16 @@ const MOST_ROUNDS: usize = 100;
 ///
 /// For correlation distance the rows are standardised first, which makes their squared Euclidean
 /// distance proportional to one minus their correlation. A missing value counts as its row's mean.
-pub fn kmeans(matrix: &Matrix, count: usize, distance: Distance, job: &Job) -> Result<Partition> {
+pub fn kmeans(matrix: Matrix, count: usize, distance: Distance, job: &Job) -> Result<Partition> {
     let points = Points::new(matrix, distance, &job.part(0.0))?;
-    let count = count.clamp(1, matrix.rows());
+    let count = count.clamp(1, points.values.rows());
     let mut starts = points.seed_starts(count, job)?;
 
     let round = job.part(1.0 / MOST_ROUNDS as f64);
     for _ in 0..MOST_ROUNDS {
         let mut moving: Vec<&mut Start> = starts.iter_mut().filter(|s| s.is_moving).collect();
         let centres: Vec<f64> = moving.iter().flat_map(|start| start.centres()).collect();
-        let centres = Matrix::new(moving.len() * count, matrix.columns(), centres);
+        let centres = Matrix::new(moving.len() * count, points.values.columns(), centres);
         let distances = points.squared_distances(&centres, &round)?;
         for (index, start) in moving.iter_mut().enumerate() {
             start.reassign(&points, |row| &distances.row(row)[index * count..][..count]);
@@ -55,18 +55,17 @@ struct Start {
 }
 
 impl Points {
-    fn new(matrix: &Matrix, distance: Distance, job: &Job) -> Result<Self> {
-        let all: Vec<usize> = (0..matrix.rows()).collect();
-        let mut values = match distance {
-            Distance::Correlation => centred_rows(matrix, &all, true, job)?,
-            Distance::Euclidean => matrix.select_rows(&all)?,
-        };
-        for &row in &all {
-            let present = values.row(row).iter().filter(|value| !value.is_nan());
-            let mean = present.clone().sum::<f64>() / present.count().max(1) as f64;
-            values.row_mut(row).iter_mut().filter(|v| v.is_nan()).for_each(|v| *v = mean);
+    fn new(mut values: Matrix, distance: Distance, job: &Job) -> Result<Self> {
+        if distance == Distance::Correlation {
+            centre_rows(&mut values, true, job)?;
         }
-        let squared_lengths = all.iter().map(|&r| dot(values.row(r), values.row(r))).collect();
+        let mut squared_lengths = Vec::with_capacity(values.rows());
+        for (row, spread) in Spread::of_rows(&values, job)?.iter().enumerate() {
+            let (row, mean) =
+                (values.row_mut(row), if spread.mean.is_nan() { 0.0 } else { spread.mean });
+            row.iter_mut().filter(|value| value.is_nan()).for_each(|value| *value = mean);
+            squared_lengths.push(dot(row, row));
+        }
         Ok(Self { values, squared_lengths })
     }
 
