@@ -240,6 +240,23 @@ fn fishers_test_matches_r() {
 }
 
 #[test]
+fn the_shape_check_finds_that_mixed_tissue_makes_genes_bimodal() {
+    let purity: Vec<f64> = (0..80).map(|sample| f64::from(sample) / 80.0).collect();
+    let mut values = noise(120, 80);
+    (0..30).for_each(|gene| values.row_mut(gene)[40..].iter_mut().for_each(|v| *v += 6.0));
+    let mut data = dataset(values, Scale::Log);
+    data.sheet.columns = vec![SampleColumn::from_numbers("purity", purity)];
+    let options = json!({ "with": "purity", "shape_check": true, "fdr": 0.001 });
+    let output = run("correlate", &data, options).unwrap();
+
+    assert!(output.headline.contains("Normal genes are correlated less often"));
+    assert_eq!(texts(&output, "results", "shape")[..30], ["bimodal"; 30]);
+    let bimodal = texts(&output, "shapes", "shape").iter().position(|s| s == "bimodal").unwrap();
+    assert_eq!(column(&output, "shapes", "correlated")[bimodal], 30.0);
+    assert!(column(&output, "shapes", "p_value")[bimodal] < 1e-20);
+}
+
+#[test]
 fn median_correlations_match_r_with_missing_values() {
     let r = reference("explore");
     let output = run("quality", &study(&r, "gaps"), json!({})).unwrap();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::shape_check::ShapeCheck;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::gene_plot::gene_detail;
 use crate::analysis::parts::p_values::{
@@ -39,6 +40,11 @@ pub struct Correlate {
     /// The kind of relation to look for.
     pub method: CorrelationOption,
 
+    /// # Compare with shapes
+    /// Also test whether genes that do not follow a bell curve are correlated more often. With
+    /// tumour purity as the column, this shows whether mixed tissue explains their shapes.
+    pub shape_check: bool,
+
     /// # False discovery rate
     /// Genes with a q-value up to this count as correlated.
     #[schemars(range(min = 0.000_001, max = 0.5), extend("advanced" = true))]
@@ -59,7 +65,12 @@ pub enum CorrelationOption {
 
 impl Default for Correlate {
     fn default() -> Self {
-        Self { with: NumberColumn::default(), method: CorrelationOption::default(), fdr: 0.05 }
+        Self {
+            with: NumberColumn::default(),
+            method: CorrelationOption::default(),
+            shape_check: false,
+            fdr: 0.05,
+        }
     }
 }
 
@@ -89,7 +100,8 @@ impl Analysis for Correlate {
             CorrelationOption::Spearman => Method::Spearman,
             CorrelationOption::Pearson => Method::Pearson,
         };
-        let stage = job.stage("Correlating genes", 1.0);
+        let share = if self.shape_check { 0.1 } else { 1.0 };
+        let stage = job.stage("Correlating genes", share);
         let screen = Screen::new(correlate_rows(&expression.values, with, method, &stage)?);
 
         let all = || 0..expression.genes.len();
@@ -107,7 +119,7 @@ impl Analysis for Correlate {
                 words::count(falling)
             ),
         };
-        Ok(Output {
+        let mut output = Output {
             headline,
             summary: vec![
                 SummaryValue::new("genes", tested),
@@ -124,8 +136,16 @@ impl Analysis for Correlate {
             notices: notices(expression, name, with, &untested),
             methods: self.methods(name, samples),
             references: vec![BENJAMINI_HOCHBERG],
-            details: Some(self.details(data.clone(), name, with, screen)),
-        })
+            details: None,
+        };
+        if self.shape_check {
+            let correlated: Vec<Option<bool>> =
+                screen.q_values.iter().map(|&q| (!q.is_nan()).then_some(q <= self.fdr)).collect();
+            let stage = job.stage("Fitting shapes", 1.0 - share);
+            let check = ShapeCheck::new(&expression.values, &correlated, &stage)?;
+            check.report(name, &by_significance(&screen.p_values), &mut output);
+        }
+        Ok(Output { details: Some(self.details(data.clone(), name, with, screen)), ..output })
     }
 }
 

@@ -6,6 +6,7 @@ mod pca;
 mod pca_columns;
 mod quality;
 mod quality_figures;
+mod shape_check;
 
 pub use correlate::Correlate;
 pub use heatmap::ClusteredHeatmap;
