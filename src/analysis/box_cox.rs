@@ -6,13 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shapes::{SHAPE_PAPER, normality_test_name, reason, tie_notice};
-use super::{About, Analysis, Detail, Output, SummaryValue, Topic};
+use super::{About, Analysis, Context, Detail, Output, SummaryValue, Topic};
 use crate::data::NumberStyle::{Integer, PValue, Share};
 use crate::data::{Column, Notice, RowKind, Table, words};
 use crate::error::{Result, refuse};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
 use crate::job::Job;
-use crate::prepare::Prepared;
 use crate::stats::shape::{FEWEST_VALUES, LAMBDAS, LEVEL, Obstacle, Sweep, box_cox_sweep};
 
 type Outcome = std::result::Result<Sweep, Obstacle>;
@@ -36,7 +35,8 @@ impl Analysis for BoxCox {
             common transformation helps. Only genes whose values are all above zero take part.",
     };
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
         let expression = data.expression.clone();
         let outcomes = box_cox_sweep(&expression.values, &job.stage("Transforming genes", 1.0))?;
         let tested = outcomes.iter().flatten().count();
@@ -94,6 +94,7 @@ impl Analysis for BoxCox {
                 let row = expression.find_gene(id)?;
                 Ok(detail(&expression.genes[row], &outcomes[row]))
             })),
+            ..Output::default()
         })
     }
 }

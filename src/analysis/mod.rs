@@ -4,6 +4,7 @@
 //! that declaration, so a new analysis costs one module and one line in the registry.
 
 mod box_cox;
+mod context;
 mod explore;
 mod options;
 mod output;
@@ -12,11 +13,10 @@ mod prepare;
 mod registry;
 mod shapes;
 
+pub use context::Context;
 pub use options::{Choice, OptionKind, OptionSpec, Options, describe_options, parse_options};
-pub use output::{Detail, Details, Output, SummaryValue};
+pub use output::{Detail, Details, Output, Product, SummaryValue};
 pub use registry::{Entry, find, registry};
-
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -25,7 +25,6 @@ use ts_rs::TS;
 
 use crate::error::Result;
 use crate::job::Job;
-use crate::prepare::Prepared;
 
 /// The fields are the options, and the struct has `#[serde(default)]`.
 ///
@@ -33,11 +32,15 @@ use crate::prepare::Prepared;
 /// an enum. `#[schemars(range(min = 1, max = 9))]` gives limits,
 /// `#[schemars(extend("advanced" = true))]` folds a rare option away, and
 /// `#[schemars(extend("needed" = true))]` marks one that the user has to set. Options that name
-/// columns, genes or samples use the types in [`crate::data::option`].
+/// columns, genes or samples use the types in [`crate::data::option`], and one that names a value
+/// of the column in the option `group` has `#[schemars(extend("levels_of" = "group"))]`.
 pub trait Analysis: Default + Serialize + DeserializeOwned + JsonSchema {
     const ABOUT: About;
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output>;
+    /// False for one that can run on other files alone, or on none.
+    const NEEDS_EXPRESSION: bool = true;
+
+    fn run(&self, context: &Context, job: &Job) -> Result<Output>;
 }
 
 #[derive(Clone, Copy, Debug, Serialize, TS)]
@@ -59,4 +62,14 @@ pub enum Topic {
     Data,
     Explore,
     Distributions,
+    Survival,
+    #[serde(rename = "Differential expression")]
+    Differential,
+    #[serde(rename = "Gene sets")]
+    GeneSets,
+    #[serde(rename = "Time to diagnosis")]
+    Time,
+    #[serde(rename = "Projections and groups")]
+    Projection,
+    Simulations,
 }

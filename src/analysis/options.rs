@@ -27,6 +27,10 @@ pub struct OptionSpec {
     pub advanced: bool,
     /// There is no default, and the analysis cannot run without it.
     pub needed: bool,
+    /// The option whose column holds the values that this one can take.
+    pub levels_of: Option<String>,
+    /// What a file option takes in place of a file.
+    pub built_in: Vec<Choice>,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -67,6 +71,8 @@ fn describe_field(name: &str, field: &Value) -> OptionSpec {
         default: field["default"].clone(),
         advanced: field["advanced"] == true,
         needed: field["needed"] == true,
+        levels_of: field["levels_of"].as_str().map(Into::into),
+        built_in: Vec::deserialize(&field["built_in"]).unwrap_or_default(),
     }
 }
 

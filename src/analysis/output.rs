@@ -22,8 +22,22 @@ pub struct Output {
     pub methods: String,
     /// The works that `methods` cites.
     pub references: Vec<&'static str>,
-    /// Gives the closer look at one gene. It keeps what it needs from the run.
+    pub products: Vec<Product>,
+    /// Gives the closer look at one gene, or at one row of the main table. It keeps what it needs from the run.
     pub details: Option<Details>,
+}
+
+/// A table that other analyses can take as input. It is handed on as the file that it is saved as.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Product {
+    /// Values to analyse like logged expression. `sheet` names the table that describes its
+    /// columns, where they are not the samples.
+    Matrix { table: &'static str, sheet: Option<&'static str> },
+    /// Further columns for the sample sheet.
+    Columns { table: &'static str, columns: Vec<String> },
+    /// A signed score for each gene.
+    Ranks { table: &'static str, column: &'static str },
 }
 
 pub type Details = Box<dyn Fn(&str, &Job) -> Result<Detail> + Send + Sync>;

@@ -1,11 +1,9 @@
 //! The prepared matrix itself, with figures of what the filter and normalisation did.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{About, Analysis, Detail, Output, SummaryValue, Topic};
+use super::{About, Analysis, Context, Detail, Output, SummaryValue, Topic};
 use crate::data::words::{count, counted, number};
 use crate::data::{Column, Factor, NumberStyle, RowKind, Scale, Table};
 use crate::error::Result;
@@ -31,7 +29,8 @@ impl Analysis for Prepare {
             figures show what the filter kept and how well the samples line up.",
     };
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
         let expression = &data.expression;
         let (genes, samples) = (expression.genes.len(), expression.samples.len());
         let mut summary = vec![

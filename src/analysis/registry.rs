@@ -1,15 +1,16 @@
 //! The list of analyses.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{About, Analysis, OptionSpec, Options, Output, describe_options, parse_options};
+use super::{
+    About, Analysis, Context, OptionSpec, Options, Output, describe_options, parse_options,
+};
 use crate::data::words;
 use crate::error::{Result, refuse};
 use crate::job::Job;
-use crate::prepare::Prepared;
 
 /// In the order in which the page and the help list them.
 pub fn registry() -> &'static [Entry] {
@@ -27,6 +28,18 @@ pub fn registry() -> &'static [Entry] {
             // Distributions
             Entry::of::<super::shapes::Shapes>(),
             Entry::of::<super::box_cox::BoxCox>(),
+            //
+            // Survival
+            //
+            // Differential expression
+            //
+            // Gene sets
+            //
+            // Time to diagnosis
+            //
+            // Projections and groups
+            //
+            // Simulations
         ]
     });
     &ENTRIES
@@ -47,8 +60,9 @@ pub fn find(id: &str) -> Result<&'static Entry> {
 pub struct Entry {
     pub about: About,
     pub options: Vec<OptionSpec>,
+    pub needs_expression: bool,
     #[serde(skip)]
-    run: fn(&Entry, &Options, &Arc<Prepared>, &Job) -> Result<Output>,
+    run: fn(&Entry, &Options, &Context, &Job) -> Result<Output>,
 }
 
 impl Entry {
@@ -56,14 +70,15 @@ impl Entry {
         Self {
             about: A::ABOUT,
             options: describe_options::<A>(),
-            run: |entry, options, data, job| {
-                parse_options::<A>(&entry.options, options)?.run(data, job)
+            needs_expression: A::NEEDS_EXPRESSION,
+            run: |entry, options, context, job| {
+                parse_options::<A>(&entry.options, options)?.run(context, job)
             },
         }
     }
 
-    /// Runs on prepared data, with those of `options` that the analysis declares.
-    pub fn run(&self, options: &Options, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
-        (self.run)(self, options, data, job)
+    /// Runs with those of `options` that the analysis declares.
+    pub fn run(&self, options: &Options, context: &Context, job: &Job) -> Result<Output> {
+        (self.run)(self, options, context, job)
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! Values stay text here. The engine checks them, so its messages are the same as in the page.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use ogive::analysis::{Entry, OptionKind, OptionSpec, Options, find};
+use ogive::data::option::Names;
 use ogive::engine::catalog;
 use ogive::error::Result;
 use ogive::import::{Choices, Role};
@@ -19,6 +20,8 @@ const FILE_FLAGS: [(&str, Role, &str); 2] = [
 pub struct Arguments {
     pub analysis: &'static Entry,
     pub files: Vec<(PathBuf, Role)>,
+    /// The files that options name.
+    pub attached: Vec<PathBuf>,
     pub choices: Choices,
     pub options: Options,
     /// The genes to take a closer look at.
@@ -40,7 +43,12 @@ impl Arguments {
             let first = Value::from(values.first()?.as_str());
             Some((spec.name.clone(), if spec.list { values.into() } else { first }))
         });
+        let attached = analysis.options.iter().flat_map(|spec| {
+            let values = all::<String>(&matches, &spec.name);
+            values.into_iter().filter(|value| names_file(spec, value)).map(PathBuf::from)
+        });
         Ok(Self {
+            attached: attached.collect(),
             analysis,
             files: files.collect(),
             choices: all(&matches, "choose").into_iter().collect(),
@@ -49,6 +57,16 @@ impl Arguments {
             threads: matches.get_one::<u16>("threads").map_or(0, |&threads| threads.into()),
             out: matches.get_one("out").cloned().expect("it is required"),
         })
+    }
+}
+
+fn names_file(spec: &OptionSpec, value: &str) -> bool {
+    match spec.kind {
+        OptionKind::Text { names: Some(Names::File) } => {
+            spec.built_in.iter().all(|choice| !choice.value.eq_ignore_ascii_case(value))
+        }
+        OptionKind::Text { names: Some(Names::Gene) } => spec.list && Path::new(value).is_file(),
+        _ => false,
     }
 }
 
@@ -76,7 +94,7 @@ fn subcommand(entry: &Entry) -> Command {
         (named(name, "FILE").help(help).value_parser(value_parser!(PathBuf)))
             .num_args(1..)
             .action(ArgAction::Append)
-            .required(role == Role::Expression)
+            .required(role == Role::Expression && entry.needs_expression)
     });
     let specs = catalog().options_of(Some(entry));
     let (own, shared) = specs.split_at(entry.options.len());
@@ -118,6 +136,10 @@ fn flag(spec: &OptionSpec) -> Arg {
     let flag = match &spec.kind {
         OptionKind::Switch => flag.value_name("BOOL").num_args(0..=1).default_missing_value("true"),
         OptionKind::Number { .. } => flag.value_name("N").allow_negative_numbers(true),
+        OptionKind::Text { names: Some(Names::File) } => {
+            let built_in = spec.built_in.iter().map(|choice| format!("|{}", choice.value));
+            flag.value_name(format!("FILE{}", built_in.collect::<String>()))
+        }
         OptionKind::Text { .. } => flag.value_name(if spec.list { "NAMES" } else { "NAME" }),
         OptionKind::Choice { choices } => {
             let values: Vec<&str> = choices.iter().map(|choice| choice.value.as_str()).collect();

@@ -11,7 +11,7 @@ use ogive::error::{Error, Result};
 use ogive::figure::{View, draw};
 use ogive::import::{Role, Source};
 
-pub fn source(path: &Path, role: Role) -> Result<Source<'_>> {
+pub fn source(path: &Path, role: Option<Role>) -> Result<Source<'_>> {
     let refusal = |reason| Error::Input(format!("{} cannot be read: {reason}.", path.display()));
     let metadata = fs::metadata(path).map_err(|error| refusal(error.to_string()))?;
     if !metadata.is_file() {
@@ -21,9 +21,14 @@ pub fn source(path: &Path, role: Role) -> Result<Source<'_>> {
     Ok(Source {
         name: path.file_name().unwrap_or_default().to_string_lossy().into(),
         size: metadata.len(),
-        role: Some(role),
+        role,
         open: Box::new(move || Ok(Box::new(File::open(path)?))),
     })
+}
+
+/// A file that an option names, under the name that the option gives it.
+pub fn attachment(path: &Path) -> Result<Source<'_>> {
+    Ok(Source { name: path.to_string_lossy().into(), ..source(path, None)? })
 }
 
 enum Content<'a> {
@@ -67,7 +72,7 @@ impl<'a> Folder<'a> {
     }
 
     /// Writes nothing if a result would replace one of the `inputs`.
-    pub fn write<'b>(self, inputs: impl Iterator<Item = &'b Path>) -> Result<()> {
+    pub fn write<'b>(self, inputs: impl Iterator<Item = &'b PathBuf>) -> Result<()> {
         let inputs: Vec<PathBuf> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
         let is_input = |path: &Path| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
         if let Some((path, _)) = self.files.iter().find(|(path, _)| is_input(path)) {

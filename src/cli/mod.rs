@@ -13,14 +13,20 @@ use arguments::Arguments;
 use files::Folder;
 
 pub fn run() -> Result<()> {
-    let Arguments { analysis, files, choices, options, details, threads, out } =
+    let Arguments { analysis, files, attached, choices, options, details, threads, out } =
         Arguments::parse()?;
     catalog().check(&options, Some(analysis))?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
     pool.map_err(|error| Error::Input(format!("The threads cannot be started: {error}.")))?;
 
-    let sources = files.iter().map(|(path, role)| files::source(path, *role));
-    let inputs = Inputs { id: 0, sources: sources.collect::<Result<_>>()?, choices };
+    let sources = files.iter().map(|(path, role)| files::source(path, Some(*role)));
+    let named = attached.iter().map(|path| files::attachment(path));
+    let inputs = Inputs {
+        id: 0,
+        sources: sources.collect::<Result<_>>()?,
+        choices,
+        attached: named.collect::<Result<_>>()?,
+    };
     let mut engine = Engine::new(Limits::COMMAND_LINE);
     printing::reading(&engine.read(&inputs, &Unwatched)?);
     let report = engine.run(&inputs, analysis.about.id, &options, &Unwatched)?;
@@ -36,5 +42,5 @@ pub fn run() -> Result<()> {
         printing::detail(look);
         folder.add_detail(gene, look);
     }
-    folder.write(files.iter().map(|(path, _)| path.as_path()))
+    folder.write(files.iter().map(|(path, _)| path).chain(&attached))
 }

@@ -19,6 +19,7 @@ pub enum Names {
     CategoryColumn,
     Gene,
     Sample,
+    File,
 }
 
 macro_rules! naming_option {
@@ -64,4 +65,9 @@ naming_option! {
 }
 naming_option! {
     SampleId names Sample
+}
+naming_option! {
+    /// A file that comes with the options instead of the cohort, or else one of the values that
+    /// the field lists in `#[schemars(extend("built_in" = [{"value": "a", "label": "A"}]))]`.
+    FileName names File
 }

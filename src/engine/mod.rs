@@ -17,7 +17,7 @@ pub use request::{Request, Task};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::analysis::{Details, Entry, Options, find, parse_options};
+use crate::analysis::{Context, Details, Entry, Options, find, parse_options};
 use crate::data::Dataset;
 use crate::error::{Error, Result, refuse};
 use crate::import::{Choices, Limits, Review, Source, load};
@@ -29,10 +29,12 @@ const REMEMBERED_RUNS: usize = 4;
 
 /// Files, and the user's answers about them.
 pub struct Inputs<'a> {
-    /// Stands for the other fields: inputs with the same id are not read again.
+    /// Stands for `sources` and `choices`: inputs with the same id are not read again.
     pub id: u32,
     pub sources: Vec<Source<'a>>,
     pub choices: Choices,
+    /// The files that options name.
+    pub attached: Vec<Source<'a>>,
 }
 
 pub struct Engine {
@@ -69,7 +71,7 @@ impl Engine {
         monitor: &dyn Monitor,
     ) -> Result<PreparedOverview> {
         let job = Job::new(monitor, catalog().check(options, None)?);
-        Ok(PreparedOverview::of(&*self.prepared(inputs, options, &job)?.0))
+        Ok(PreparedOverview::of(self.context(inputs, options, &job)?.0.data()?))
     }
 
     /// `options` holds those of the analysis and the shared ones.
@@ -82,11 +84,12 @@ impl Engine {
     ) -> Result<Report> {
         let entry = find(analysis)?;
         let job = Job::new(monitor, catalog().check(options, Some(entry))?);
-        let (data, job) = self.prepared(inputs, options, &job)?;
-        let mut output = entry.run(options, &data, &job.stage(entry.about.title, 1.0))?;
+        let (context, job) = self.context(inputs, options, &job)?;
+        let mut output = entry.run(options, &context, &job.stage(entry.about.title, 1.0))?;
 
         let details = output.details.take();
-        let report = Report::new(output, &data, details.is_some(), job.seed());
+        let report =
+            Report::new(output, context.prepared.as_deref(), details.is_some(), job.seed());
         if let Some(details) = details {
             self.remember(entry, options, details);
         }
@@ -104,7 +107,7 @@ impl Engine {
     ) -> Result<GeneReport> {
         let entry = find(analysis)?;
         let job = Job::new(monitor, catalog().check(options, Some(entry))?);
-        self.prepared(inputs, options, &job)?;
+        self.context(inputs, options, &job)?;
         if self.details_of(entry, options).is_none() {
             self.run(inputs, analysis, options, monitor)?;
         }
@@ -121,7 +124,11 @@ impl Engine {
                 self.forget_prepared();
                 let mut review = Review::default();
                 let job = job.stage("Reading the files", 1.0);
-                match load(&inputs.sources, &inputs.choices, &self.limits, &mut review, &job) {
+                let dataset = match inputs.sources.as_slice() {
+                    [] => Ok(Dataset::default()),
+                    sources => load(sources, &inputs.choices, &self.limits, &mut review, &job),
+                };
+                match dataset {
                     Err(Error::Cancelled) => return Err(Error::Cancelled),
                     dataset => Loaded { inputs: inputs.id, review, dataset: dataset.map(Arc::new) },
                 }
@@ -130,13 +137,13 @@ impl Engine {
         Ok(self.loaded.insert(loaded))
     }
 
-    /// The prepared data, and the part of `job` that is left after any reading and preparing.
-    fn prepared<'a>(
+    /// The data to run on, and the part of `job` that is left after any reading and preparing.
+    fn context<'a, 'files>(
         &mut self,
-        inputs: &Inputs,
+        inputs: &'a Inputs<'files>,
         options: &Options,
         job: &Job<'a>,
-    ) -> Result<(Arc<Prepared>, Job<'a>)> {
+    ) -> Result<(Context<'a, 'files>, Job<'a>)> {
         const SHARE_OF_EACH_STEP: f64 = 0.2;
         let preparation: Preparation = parse_options(&catalog().preparation, options)?;
         let step = job.part(SHARE_OF_EACH_STEP);
@@ -146,18 +153,21 @@ impl Engine {
             left -= SHARE_OF_EACH_STEP;
         }
         let dataset = self.load(inputs, &step)?.dataset.clone()?;
-        let data = match &self.prepared {
-            Some((known, data)) if *known == preparation => data.clone(),
+        let prepared = match &self.prepared {
+            Some((known, data)) if *known == preparation => Some(data.clone()),
+            _ if dataset.expression.is_none() => None,
             _ => {
                 left -= SHARE_OF_EACH_STEP;
                 self.forget_prepared();
                 let step = step.stage("Preparing the data", 1.0);
                 let data = Arc::new(prepare(&dataset, &preparation, &step)?);
                 self.prepared = Some((preparation, data.clone()));
-                data
+                Some(data)
             }
         };
-        Ok((data, job.part(left)))
+        let context =
+            Context { dataset, prepared, attached: &inputs.attached, limits: self.limits };
+        Ok((context, job.part(left)))
     }
 
     /// Called before the next matrix is built, so that two are never held at once.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::catalog;
-use crate::analysis::{Detail, Output, SummaryValue};
+use crate::analysis::{Detail, Output, Product, SummaryValue};
 use crate::data::{Notice, Table};
 use crate::figure::Figure;
 use crate::prepare::Prepared;
@@ -18,6 +18,7 @@ pub struct Report {
     pub notices: Vec<Notice>,
     /// What was done to the data first.
     pub preparation: Vec<Notice>,
+    pub products: Vec<Product>,
     /// Paragraphs for a paper's methods section.
     pub methods: Vec<String>,
     pub references: Vec<&'static str>,
@@ -44,12 +45,22 @@ pub struct SizedFigure {
 }
 
 impl Report {
-    pub(super) fn new(output: Output, data: &Prepared, has_details: bool, seed: u64) -> Self {
+    pub(super) fn new(
+        output: Output,
+        data: Option<&Prepared>,
+        has_details: bool,
+        seed: u64,
+    ) -> Self {
         let version = catalog().version;
         let provenance = format!("Computed with Ogive {version}, random seed {seed}.");
-        let mut methods = vec![data.methods.clone(), output.methods, provenance];
+        let mut methods = vec![
+            data.map_or(String::new(), |data| data.methods.clone()),
+            output.methods,
+            provenance,
+        ];
         methods.retain(|paragraph| !paragraph.is_empty());
-        let mut references = [data.references.as_slice(), &output.references].concat();
+        let mut references = output.references;
+        references.extend(data.iter().flat_map(|data| &data.references));
         references.sort_unstable();
         references.dedup();
 
@@ -59,7 +70,8 @@ impl Report {
             tables: output.tables,
             figures: sized(output.figures),
             notices: output.notices,
-            preparation: data.steps.clone(),
+            preparation: data.map_or(Vec::new(), |data| data.steps.clone()),
+            products: output.products,
             methods_file: markdown(&methods, &references),
             methods,
             references,

@@ -29,6 +29,9 @@ use crate::math::Matrix;
 use crate::stats::normalize::normalize_quantiles;
 use record::Record;
 
+pub const NO_EXPRESSION: &str =
+    "No expression matrix is loaded. Add a file with genes in rows and samples in columns.";
+
 #[derive(Clone, Debug)]
 pub struct Prepared {
     /// The genes and samples that were kept, on a log2 scale. No gene id repeats.
@@ -70,11 +73,7 @@ const QUANTILE_REFERENCE: &str = "Bolstad BM, Irizarry RA, Åstrand M, Speed TP 
     variance and bias. Bioinformatics 19:185-193.";
 
 pub fn prepare(dataset: &Arc<Dataset>, options: &Preparation, job: &Job) -> Result<Prepared> {
-    let Some(source) = &dataset.expression else {
-        refuse!(
-            "No expression matrix is loaded. Add a file with genes in rows and samples in columns."
-        )
-    };
+    let Some(source) = &dataset.expression else { refuse!("{NO_EXPRESSION}") };
     if source.values.values().is_empty() {
         refuse!("The expression matrix has no values. Add a file that has genes and samples.")
     }

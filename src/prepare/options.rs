@@ -40,6 +40,7 @@ pub struct Preparation {
 
     /// # Subgroup values
     /// The values of the subgroup column whose samples are kept.
+    #[schemars(extend("levels_of" = "keep_column"))]
     pub keep_values: Vec<String>,
 
     /// # Repeated genes

@@ -27,11 +27,17 @@ impl WorkerEngine {
     }
 
     /// `request` is JSON text, because serde-wasm-bindgen passes over fields that it does not know.
-    pub fn answer(&mut self, request: &str, files: Vec<File>) -> Result<JsValue, JsValue> {
+    pub fn answer(
+        &mut self,
+        request: &str,
+        files: Vec<File>,
+        attached: Vec<File>,
+    ) -> Result<JsValue, JsValue> {
         let Request { inputs, roles, choices, task } =
             serde_json::from_str(request).map_err(refusal)?;
         let sources = files.iter().zip(roles).map(|(file, role)| files::source(file, role));
-        let inputs = Inputs { id: inputs, sources: sources.collect(), choices };
+        let attached = attached.iter().map(|file| files::source(file, None)).collect();
+        let inputs = Inputs { id: inputs, sources: sources.collect(), choices, attached };
         let (engine, progress) = (&mut self.0, &Progress::default());
         match task {
             Task::Check { options } => respond(catalog().check(&options, None)),

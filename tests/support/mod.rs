@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
-use ogive::analysis::{Options, Output, describe_options, find, parse_options};
+use ogive::analysis::{Context, Options, Output, describe_options, find, parse_options};
 use ogive::data::{Dataset, Expression, Scale, ScaleEvidence};
 use ogive::error::Result;
+use ogive::import::{Limits, Source};
 use ogive::job::{DEFAULT_SEED, Job};
 use ogive::math::Matrix;
 use ogive::prepare::{Preparation, Prepared, prepare};
@@ -55,8 +56,24 @@ pub fn prepared(dataset: &Dataset, json: Value) -> Result<Prepared> {
 
 /// Prepares `dataset` and runs an analysis on it. `json` holds the options of both.
 pub fn run(analysis: &str, dataset: &Dataset, json: Value) -> Result<Output> {
-    let data = Arc::new(prepared(dataset, json.clone())?);
-    find(analysis)?.run(&options(json), &data, &job())
+    run_with_files(analysis, dataset, json, &[])
+}
+
+/// Like [`run`], with the files that the options name.
+pub fn run_with_files(
+    analysis: &str,
+    dataset: &Dataset,
+    json: Value,
+    attached: &[Source],
+) -> Result<Output> {
+    let prepared = dataset.expression.as_ref().map(|_| prepared(dataset, json.clone()));
+    let context = Context {
+        dataset: Arc::new(dataset.clone()),
+        prepared: prepared.transpose()?.map(Arc::new),
+        attached,
+        limits: Limits::BROWSER,
+    };
+    find(analysis)?.run(&options(json), &context, &job())
 }
 
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {

@@ -12,7 +12,7 @@ use crate::analysis::parts::p_values::{
     by_significance, p_value_column, p_value_histogram, q_value_column,
 };
 use crate::analysis::parts::volcano::Volcano;
-use crate::analysis::{About, Analysis, Detail, Details, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Detail, Details, Output, SummaryValue, Topic};
 use crate::data::option::NumberColumn;
 use crate::data::{Column, Expression, Notice, NumberStyle, RowKind, SampleColumn, Table, words};
 use crate::error::{Result, refuse};
@@ -93,7 +93,8 @@ impl Analysis for Correlate {
             for nothing else, so a correlation can come from a third factor such as batch.",
     };
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
         let (expression, column) = (&data.expression, data.sheet.column(&self.with)?);
         let (name, with) = (&column.name, usable_numbers(column)?);
         let method = match self.method {
@@ -137,6 +138,7 @@ impl Analysis for Correlate {
             methods: self.methods(name, samples),
             references: vec![BENJAMINI_HOCHBERG],
             details: None,
+            ..Output::default()
         };
         if self.shape_check {
             let correlated: Vec<Option<bool>> =

@@ -1,7 +1,5 @@
 //! `heatmap`: genes and samples clustered, for a list of genes or the most variable ones.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +9,7 @@ use crate::analysis::parts::clustering::{
 };
 use crate::analysis::parts::gene_heatmap::{GeneHeatmap, HeatmapDesign, cluster_annotation};
 use crate::analysis::parts::gene_plot::gene_detail;
-use crate::analysis::{About, Analysis, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::option::{AnyColumn, GeneId};
 use crate::data::{Column, Expression, Notice, NumberStyle, RowKind, Table, words};
 use crate::error::{Result, refuse};
@@ -100,7 +98,8 @@ impl Analysis for ClusteredHeatmap {
             clusters, even in noise: it describes the data and tests nothing.",
     };
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
         let expression = &data.expression;
         let design = self.design(data)?;
         let spreads = Spread::of_rows(&expression.values, &job.part(0.03))?;
@@ -168,6 +167,7 @@ impl Analysis for ClusteredHeatmap {
             details: Some(Box::new(move |gene, _| {
                 Ok(gene_detail(&data, data.expression.find_gene(gene)?, Some(&detail_by)))
             })),
+            ..Output::default()
         })
     }
 }

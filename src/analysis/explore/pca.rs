@@ -1,21 +1,18 @@
 //! `pca`: the main directions in which samples differ.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::pca_columns::{ColumnAssociations, component_name};
 use crate::analysis::parts::annotation::{of_column, pick, sample_points};
 use crate::analysis::parts::gene_plot::gene_detail;
-use crate::analysis::{About, Analysis, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::option::{AnyColumn, CategoryColumn};
 use crate::data::{Column, Expression, Factor, Notice, NumberStyle, RowKind, Table, words};
 use crate::error::{Result, refuse};
 use crate::figure::{Annotation, Axis, AxisScale, Color, Figure, Layer, Marks, Plot, Stroke};
 use crate::job::Job;
 use crate::math::Matrix;
-use crate::prepare::Prepared;
 use crate::stats::pca::{Components, principal_components};
 use crate::stats::spread::{Spread, most_variable};
 
@@ -87,7 +84,8 @@ impl Analysis for Pca {
             follow a batch or a centre, and not the biology, are a warning.",
     };
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
         let expression = &data.expression;
         let color = self.color.as_deref().or(data.options.group.as_deref());
         let color = color.map(|name| data.sheet.column(name)).transpose()?;
@@ -165,6 +163,7 @@ impl Analysis for Pca {
             details: Some(Box::new(move |gene, _| {
                 Ok(gene_detail(&data, data.expression.find_gene(gene)?, color.as_ref()))
             })),
+            ..Output::default()
         })
     }
 }

@@ -1,14 +1,12 @@
 //! `quality`: each sample's depth, spread and likeness to the others.
 
-use std::collections::HashMap;
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 
 use super::quality_figures::SampleFigures;
 use crate::analysis::parts::annotation::{bars, pick};
-use crate::analysis::{About, Analysis, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::option::AnyColumn;
 use crate::data::{Column, Notice, NumberStyle, RowKind, Scale, Table, words};
 use crate::error::{Result, refuse};
@@ -69,7 +67,8 @@ impl Analysis for Quality {
             be another tissue: find out why before excluding it.",
     };
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
         let samples = &data.expression.samples;
         if samples.len() > MOST_SAMPLES {
             refuse!(

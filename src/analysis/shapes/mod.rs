@@ -7,16 +7,13 @@ mod text;
 
 pub(super) use text::{SHAPE_PAPER, normality_test_name, reason, tie_notice};
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{About, Analysis, Output, SummaryValue, Topic};
+use super::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::words;
 use crate::error::{Result, refuse};
 use crate::job::Job;
-use crate::prepare::Prepared;
 use crate::stats::shape::{Classifier, FEWEST_FOR_SHAPIRO, FEWEST_VALUES, GeneShape, Rule, Shape};
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -64,7 +61,8 @@ impl Analysis for Shapes {
             apart.",
     };
 
-    fn run(&self, data: &Arc<Prepared>, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
         let (expression, rule) = (data.expression.clone(), Rule::from(self.rule));
         let samples = expression.samples.len();
         if samples < FEWEST_FOR_SHAPIRO {
@@ -89,6 +87,7 @@ impl Analysis for Shapes {
                 let row = expression.find_gene(id)?;
                 Ok(detail::of(&expression, row, &genes[row]))
             })),
+            ..Output::default()
         })
     }
 }
