@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
-use super::Expression;
+use super::{Expression, bytes};
 use crate::math::Matrix;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -172,17 +172,14 @@ impl FromIterator<f64> for Numbers {
     }
 }
 
-// As bytes, a column crosses into JavaScript in one copy instead of one call for each value.
 impl Serialize for Numbers {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let values: Vec<[u8; 8]> = self.matrix.column(self.column).map(f64::to_le_bytes).collect();
-        serializer.serialize_bytes(values.as_flattened())
+        bytes::serialize(&self.matrix.column(self.column).collect::<Vec<f64>>(), serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Numbers {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bytes = serde_bytes::ByteBuf::deserialize(deserializer)?;
-        Ok(bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes).collect())
+        Ok(bytes::deserialize::<f64, D>(deserializer)?.into_iter().collect())
     }
 }

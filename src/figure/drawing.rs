@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Link;
+use super::cells::Cells;
+use super::chart::Chart;
 
 #[derive(Clone, Debug, Deserialize, TS)]
 pub struct View {
@@ -39,6 +41,14 @@ pub struct Drawing {
     pub svg: String,
     /// The area inside the axes, in CSS pixels.
     pub frame: Frame,
+    pub(super) scene: Scene,
+}
+
+/// The marks and where they were put.
+#[derive(Clone, Debug)]
+pub(super) enum Scene {
+    Chart(Chart),
+    Cells(Cells),
 }
 
 /// The mark under the pointer.
@@ -54,8 +64,11 @@ pub struct Hotspot {
 
 impl Drawing {
     /// The mark at or close to a position in CSS pixels.
-    pub fn hotspot_at(&self, _x: f64, _y: f64) -> Option<Hotspot> {
-        None
+    pub fn hotspot_at(&self, x: f64, y: f64) -> Option<Hotspot> {
+        match &self.scene {
+            Scene::Chart(chart) => chart.hotspot_at([x, y]),
+            Scene::Cells(cells) => cells.hotspot_at([x, y]),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Link, Ramp};
+use crate::data::bytes;
 
 /// Rows and columns are given in the order in which they are shown.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -10,6 +11,7 @@ pub struct Heatmap {
     pub rows: Vec<String>,
     pub columns: Vec<String>,
     /// Row by row; NaN where missing.
+    #[serde(with = "bytes")]
     pub values: Vec<f32>,
     /// The title of the colour bar.
     pub value_label: String,
@@ -44,5 +46,5 @@ pub struct Annotation {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum AnnotationValues {
     Categories { levels: Vec<String>, codes: Vec<Option<usize>> },
-    Numbers(Vec<f64>),
+    Numbers(#[serde(with = "bytes")] Vec<f64>),
 }

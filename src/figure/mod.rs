@@ -2,18 +2,36 @@
 //!
 //! An analysis describes a [`Figure`]; [`draw`] turns it into SVG at any size, theme and zoom.
 
+mod canvas;
+mod cells;
+mod chart;
 mod drawing;
+mod font;
+mod geometry;
 mod heatmap;
+mod legend;
+mod numerals;
+mod palette;
 mod plot;
+mod raster;
+mod scale;
 
 pub use drawing::{Drawing, Frame, Hotspot, Theme, View};
 pub use heatmap::{Annotation, AnnotationValues, Heatmap, Merge};
+pub use palette::series_colors;
 pub use plot::{Axis, AxisScale, Color, Layer, Marks, Plot, Ramp, Stroke};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::error::Result;
+use crate::error::{Result, refuse};
+use canvas::Canvas;
+use cells::Cells;
+use chart::Chart;
+use drawing::Scene;
+
+/// In CSS pixels. Browsers cannot show a larger image.
+const LONGEST_SIDE: u32 = 16_384;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Figure {
@@ -52,7 +70,11 @@ impl Figure {
 
     /// The width and height, in CSS pixels, at which the figure reads best.
     pub fn natural_size(&self) -> (u32, u32) {
-        (560, 380)
+        let [width, height] = match &self.body {
+            Body::Plot(plot) => chart::natural_size(plot),
+            Body::Heatmap(heatmap) => cells::natural_size(heatmap),
+        };
+        (width as u32, height as u32)
     }
 }
 
@@ -68,6 +90,22 @@ impl From<Heatmap> for Body {
     }
 }
 
-pub fn draw(_figure: &Figure, _view: &View) -> Result<Drawing> {
-    crate::error::refuse!("No drawing is built yet.")
+pub fn draw(figure: &Figure, view: &View) -> Result<Drawing> {
+    if view.width.max(view.height) > LONGEST_SIDE {
+        refuse!(
+            "A figure can be at most {LONGEST_SIDE} pixels wide and high. Ask for a smaller one."
+        );
+    }
+    let (mut canvas, area) = Canvas::new(&figure.title, view);
+    let (frame, scene) = match &figure.body {
+        Body::Plot(plot) => {
+            let chart = Chart::draw(plot, view, area, &mut canvas);
+            (chart.frame, Scene::Chart(chart))
+        }
+        Body::Heatmap(heatmap) => {
+            let cells = Cells::draw(heatmap, view, area, &mut canvas);
+            (cells.frame, Scene::Cells(cells))
+        }
+    };
+    Ok(Drawing { svg: canvas.finish(), frame, scene })
 }

@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Link;
+use crate::data::bytes;
+
+pub(super) const GREY_SERIES: usize = 6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Plot {
@@ -32,6 +35,10 @@ pub enum AxisScale {
     Log,
     /// Category `i` lies at coordinate `i`: from the left, or from the top.
     Categories(Vec<String>),
+    /// Linear, with ticks at these values, such as every twelfth month.
+    Marked(Vec<f64>),
+    /// Linear, with no line, ticks or grid: for a layout whose coordinates mean nothing.
+    Hidden,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,33 +55,47 @@ pub struct Layer {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Marks {
     Points {
+        #[serde(with = "bytes")]
         x: Vec<f64>,
+        #[serde(with = "bytes")]
         y: Vec<f64>,
     },
     Line {
+        #[serde(with = "bytes")]
         x: Vec<f64>,
+        #[serde(with = "bytes")]
         y: Vec<f64>,
         stroke: Stroke,
     },
     /// The translucent area between two curves.
     Band {
+        #[serde(with = "bytes")]
         x: Vec<f64>,
+        #[serde(with = "bytes")]
         low: Vec<f64>,
+        #[serde(with = "bytes")]
         high: Vec<f64>,
     },
     /// Adjacent bars, with one more edge than heights.
     Histogram {
+        #[serde(with = "bytes")]
         edges: Vec<f64>,
+        #[serde(with = "bytes")]
         heights: Vec<f64>,
     },
     /// Bars from zero, standing on the axis of categories (on the x axis if neither is one).
+    /// Layers that have a position in common stand side by side.
     Bars {
+        #[serde(with = "bytes")]
         at: Vec<f64>,
+        #[serde(with = "bytes")]
         length: Vec<f64>,
     },
     /// Separate straight lines, each from one `[x, y]` to another.
     Segments {
+        #[serde(with = "bytes")]
         from: Vec<[f64; 2]>,
+        #[serde(with = "bytes")]
         to: Vec<[f64; 2]>,
         stroke: Stroke,
     },
@@ -84,9 +105,75 @@ pub enum Marks {
     HorizontalRule(f64),
     /// Text beside each position, moved or left out where it would overlap other text.
     Text {
+        #[serde(with = "bytes")]
         x: Vec<f64>,
+        #[serde(with = "bytes")]
         y: Vec<f64>,
         text: Vec<String>,
+    },
+    /// A line that holds each y until the next x, such as a Kaplan-Meier curve.
+    Steps {
+        #[serde(with = "bytes")]
+        x: Vec<f64>,
+        #[serde(with = "bytes")]
+        y: Vec<f64>,
+        stroke: Stroke,
+    },
+    /// A band that holds each `low` and `high` until the next x.
+    StepBand {
+        #[serde(with = "bytes")]
+        x: Vec<f64>,
+        #[serde(with = "bytes")]
+        low: Vec<f64>,
+        #[serde(with = "bytes")]
+        high: Vec<f64>,
+    },
+    /// Short upright strokes, such as the censored patients on a Kaplan-Meier curve.
+    Ticks {
+        #[serde(with = "bytes")]
+        x: Vec<f64>,
+        #[serde(with = "bytes")]
+        y: Vec<f64>,
+    },
+    /// A row of the table under the x axis: at each tick, how many `times` are that long or longer.
+    AtRisk {
+        group: String,
+        #[serde(with = "bytes")]
+        times: Vec<f64>,
+    },
+    /// A few short lines, separated by `\n`, in the emptiest corner.
+    Note(String),
+    /// Estimates with their intervals, placed like bars. An arrow shows an end that is off the axis.
+    Intervals {
+        #[serde(with = "bytes")]
+        at: Vec<f64>,
+        #[serde(with = "bytes")]
+        estimate: Vec<f64>,
+        #[serde(with = "bytes")]
+        low: Vec<f64>,
+        #[serde(with = "bytes")]
+        high: Vec<f64>,
+    },
+    /// A column at the right of the plot, with a text for each category of the y axis. A narrow
+    /// view leaves out the last columns.
+    TextColumn { heading: String, text: Vec<String> },
+    /// Tukey's box plot of `values`, placed like a bar. Its outliers are drawn unless the plot has
+    /// `Points`, which are taken to show the values. Notches reach 1.58 IQR / √n from the median.
+    Box {
+        at: f64,
+        #[serde(with = "bytes")]
+        values: Vec<f64>,
+        notched: bool,
+    },
+    /// Points whose area shows a third value, which the legend explains under `size_label`.
+    Bubbles {
+        #[serde(with = "bytes")]
+        x: Vec<f64>,
+        #[serde(with = "bytes")]
+        y: Vec<f64>,
+        #[serde(with = "bytes")]
+        size: Vec<f64>,
+        size_label: String,
     },
 }
 
@@ -106,8 +193,13 @@ pub enum Color {
     Muted,
     /// A colour-blind-safe colour by its position. Series 6 is grey, for "unknown" or "other".
     Series(usize),
-    /// A colour for each mark by its value, explained by a colour bar.
-    ByValue { values: Vec<f64>, ramp: Ramp },
+    /// A colour for each mark by its value, explained by a colour bar under the layer's legend
+    /// entry, or else the plot's legend title.
+    ByValue {
+        #[serde(with = "bytes")]
+        values: Vec<f64>,
+        ramp: Ramp,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -146,6 +238,13 @@ impl Axis {
 
     pub fn to(self, max: f64) -> Self {
         Self { max: Some(max), ..self }
+    }
+}
+
+impl Color {
+    /// The colour of one of several ordinary groups: as `Series`, but never the grey one.
+    pub fn group(position: usize) -> Self {
+        Self::Series(position + usize::from(position >= GREY_SERIES))
     }
 }
 
