@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 use wide::f64x4;
 
-use super::lanes::polynomial;
+use super::lanes::{exp, ln, polynomial};
 use super::special::ln_gamma;
 
 /// From this shape on, the gamma law is near enough to the normal for an expansion around it.
@@ -22,8 +22,8 @@ pub fn normal(z: f64x4) -> f64x4 {
 fn normal_and_density(z: f64x4) -> (f64x4, f64x4) {
     const MILLS_RATIO: [f64; 5] =
         [0.319381530, -0.356563782, 1.781477937, -1.821255978, 1.330274429];
-    let size = z.abs().fast_min(f64x4::splat(30.0));
-    let density = (size * size * -0.5).exp() * (1.0 / TAU.sqrt());
+    let size = z.abs();
+    let density = exp(size * size * -0.5) * (1.0 / TAU.sqrt());
     let t = 1.0 / (size * 0.2316419 + 1.0);
     let tail = density * t * polynomial(&MILLS_RATIO, t);
     (z.simd_lt(f64x4::ZERO).select(tail, 1.0 - tail), density)
@@ -46,7 +46,7 @@ pub fn gamma(shape: f64) -> impl Fn(f64x4) -> f64x4 {
 fn gamma_by_series(shape: f64, ln_factorial: f64, x: f64x4) -> f64x4 {
     // Under 1e-8 of the law lies beyond this, and the series would grow long.
     let x = x.fast_min(f64x4::splat(20.0 + 2.5 * shape));
-    let mut term = (x.ln() * shape - x - ln_factorial).exp();
+    let mut term = exp(ln(x) * shape - x - ln_factorial);
     let (mut total, mut divisor) = (term, shape);
     loop {
         for _ in 0..4 {
@@ -67,7 +67,7 @@ fn gamma_near_normal(shape: f64, x: f64x4) -> f64x4 {
     const SECOND: [f64; 3] = [-1.0 / 540.0, -1.0 / 288.0, 1.0 / 378.0];
     const THIRD: f64 = 25.0 / 6048.0;
     let (excess, root) = (x - 1.0, shape.sqrt());
-    let eta = ((excess - x.ln()) * 2.0).abs().sqrt().copysign(excess);
+    let eta = ((excess - ln(x)) * 2.0).abs().sqrt().copysign(excess);
     let (normal, density) = normal_and_density(eta * root);
     let later_terms = (polynomial(&SECOND, eta) + THIRD / shape) * (1.0 / shape);
     normal - density * (polynomial(&FIRST, eta) + later_terms) * (1.0 / root)

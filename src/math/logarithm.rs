@@ -36,7 +36,7 @@ fn log2(values: [f64; 4]) -> [f64; 4] {
 /// Writes x as m * 2^e with m within a factor sqrt(2) of 1, and sums the series
 /// ln m = 2 (s + s^3/3 + s^5/5 + ...), where s = (m - 1) / (m + 1).
 #[inline(always)]
-fn log2_of_normal(x: f64x4) -> f64x4 {
+pub(super) fn log2_of_normal(x: f64x4) -> f64x4 {
     const FRACTION_BITS: u32 = 52;
     /// A small whole number put into the low bits of this value adds to it exactly.
     const CARRIER: f64 = (1u64 << FRACTION_BITS) as f64;

@@ -42,7 +42,7 @@ pub fn box_cox_sweep(
         Obstacle::of(sorted).map_or(Ok(()), Err)?;
         let (lowest, highest) = (sorted[0], sorted[sorted.len() - 1]);
         let mut p_values = [0.0; 2 * HIGHEST_POWER + 1];
-        lanes::map_into(sorted, powers, |x| (x * (1.0 / highest)).ln());
+        lanes::map_into(sorted, powers, |x| lanes::ln(x * (1.0 / highest)));
         p_values[HIGHEST_POWER] = test.run(powers, &nulls).1;
 
         // The test ignores shift and scale, so powers of ratios up to 1 can stand in for

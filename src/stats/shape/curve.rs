@@ -35,7 +35,7 @@ impl Positive {
     /// Leaves ln(value / mean) in `logs`: dividing first keeps the digits of a narrow spread.
     pub fn of(values: &[f64], logs: &mut Vec<f64>) -> Self {
         let mean = moments::mean(values);
-        lanes::map_into(values, logs, |x| (x * (1.0 / mean)).ln());
+        lanes::map_into(values, logs, |x| lanes::ln(x * (1.0 / mean)));
         let gap = -moments::mean(logs);
         // Rounding swamps a smaller gap, which then equals half the variance of the logs.
         Self { mean, log_gap: if gap > 1e-10 { gap } else { mean_square_deviation(logs) / 2.0 } }
@@ -69,7 +69,7 @@ pub(super) fn fit_cauchy(sorted: &[f64], scratch: &mut Vec<f64>) -> Option<Fitte
     let curve @ Curve::Cauchy { location, scale } = cauchy_curve(sorted)? else { return None };
     lanes::map_into(sorted, scratch, |x| {
         let z = (x - location) * (1.0 / scale);
-        (z * z + 1.0).ln()
+        lanes::ln(z * z + 1.0)
     });
     Some((curve, -(PI * scale).ln() - moments::mean(scratch)))
 }
@@ -98,7 +98,7 @@ pub(super) fn fit_skewed(sorted: &[f64], sd: f64, skewness: f64, logs: &mut Vec<
     const MARGINS: [f64; 4] = [0.05, 0.2, 0.6, 2.0];
     let end = if skewness < 0.0 { sorted[sorted.len() - 1] } else { sorted[0] };
     let log_densities = MARGINS.map(|margin| {
-        lanes::map_into(sorted, logs, |x| ((x - end).abs() + margin * sd).ln());
+        lanes::map_into(sorted, logs, |x| lanes::ln((x - end).abs() + margin * sd));
         fit_normal(logs).1 - moments::mean(logs)
     });
     log_densities.into_iter().fold(f64::NEG_INFINITY, f64::max)
@@ -157,7 +157,7 @@ impl Curve {
                 kolmogorov_smirnov(sorted, scratch, |x| cdf::normal((x - mean) * (1.0 / sd)))
             }
             Self::Lognormal { log_mean, log_sd } => kolmogorov_smirnov(sorted, scratch, |x| {
-                cdf::normal((x.ln() - log_mean) * (1.0 / log_sd))
+                cdf::normal((lanes::ln(x) - log_mean) * (1.0 / log_sd))
             }),
             Self::Cauchy { location, scale } => kolmogorov_smirnov(sorted, scratch, |x| {
                 ((x - location) * (1.0 / scale)).atan() * FRAC_1_PI + 0.5
@@ -167,7 +167,7 @@ impl Curve {
                 kolmogorov_smirnov(sorted, scratch, |x| cdf(x * (1.0 / mean)))
             }
             Self::Pareto { minimum, index } => kolmogorov_smirnov(sorted, scratch, |x| {
-                1.0 - ((x * (1.0 / minimum)).ln() * -index).exp()
+                1.0 - lanes::exp(lanes::ln(x * (1.0 / minimum)) * -index)
             }),
         }
     }

@@ -6,7 +6,7 @@ use wide::f64x4;
 
 use super::curve::{invert, normal_density};
 use crate::math::tail::normal_upper;
-use crate::math::{moments, order};
+use crate::math::{lanes, moments, order};
 
 /// On the relative change of the log-likelihood. The likelihood of a gene with one mode is so
 /// flat that its index depends on where the search stops, and the cut-off of 1.1 was set with this.
@@ -14,7 +14,7 @@ const TOLERANCE: f64 = 1e-5;
 const MOST_STEPS: usize = 2000;
 
 /// In standard deviations of the gene.
-const BIN_WIDTH: f64 = 0.25;
+const BIN_WIDTH: f64 = 0.35;
 
 /// As a share of the gene's variance. It keeps the index of a gene with two values finite.
 const SMALLEST_VARIANCE: f64 = 1e-8;
@@ -148,12 +148,12 @@ impl MixtureFitter {
         for (&z, &weight) in self.points.as_chunks().0.iter().zip(self.weights.as_chunks().0) {
             let (z, weight) = (f64x4::from(z), f64x4::from(weight));
             let log_odds = z * slope + intercept;
-            let lesser_odds = (-log_odds.abs()).fast_max(f64x4::splat(-40.0)).exp();
+            let lesser_odds = lanes::exp(-log_odds.abs());
             let odds = log_odds.simd_gt(f64x4::ZERO).select(f64x4::ONE, lesser_odds);
             let in_high = weight * odds / (lesser_odds + 1.0);
             totals[0] += in_high;
             totals[1] += in_high * z;
-            totals[2] += weight * (log_odds.fast_max(f64x4::ZERO) + (lesser_odds + 1.0).ln());
+            totals[2] += weight * (log_odds.fast_max(f64x4::ZERO) + lanes::ln(lesser_odds + 1.0));
         }
         let [share, moment, gain_over_low] = totals.map(moments::add_lanes);
         let under_low = ((1.0 - mode.share) / (TAU * variance).sqrt()).ln()

@@ -142,7 +142,7 @@ fn draw_and_fit(
         Law::Pareto => {
             // Rényi's spacings give exponential values in order: the logs of Pareto values.
             running_sums(size, random, sorted, |index| 1.0 / (size - index) as f64);
-            lanes::map_in_place(sorted, |log| log.exp());
+            lanes::map_in_place(sorted, lanes::exp);
             curve::fit_pareto(Positive::of(sorted, logs), sorted[0]).0
         }
     }
