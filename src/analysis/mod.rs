@@ -5,6 +5,7 @@
 
 mod box_cox;
 mod context;
+mod differential;
 mod explore;
 mod options;
 mod output;

@@ -32,6 +32,7 @@ pub fn registry() -> &'static [Entry] {
             // Survival
             //
             // Differential expression
+            Entry::of::<super::differential::Differential>(),
             //
             // Gene sets
             //

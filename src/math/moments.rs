@@ -60,3 +60,23 @@ pub fn add_lanes(lanes: f64x4) -> f64 {
     let [a, b, c, d] = lanes.to_array();
     (a + c) + (b + d)
 }
+
+/// The dot product of each of `vectors` with `values`. Four at a time share their reads of it.
+pub fn dots(vectors: &[Vec<f64>], values: &[f64], into: &mut [f64]) {
+    let ((chunks, rest), (fours, others)) = (values.as_chunks(), vectors.as_chunks::<4>());
+    let (into_fours, into_others) = into.as_chunks_mut::<4>();
+    for (four, into) in fours.iter().zip(into_fours) {
+        let [a, b, c, d] = four.each_ref().map(|vector| &vector.as_chunks().0[..chunks.len()]);
+        let mut totals = [f64x4::ZERO; 4];
+        for (at, &chunk) in chunks.iter().enumerate() {
+            let parts = [a[at], b[at], c[at], d[at]];
+            for (total, part) in totals.iter_mut().zip(parts) {
+                *total += f64x4::from(part) * f64x4::from(chunk);
+            }
+        }
+        for ((into, total), vector) in into.iter_mut().zip(totals).zip(four) {
+            *into = add_lanes(total) + dot(&vector[4 * chunks.len()..], rest);
+        }
+    }
+    others.iter().zip(into_others).for_each(|(vector, into)| *into = dot(vector, values));
+}

@@ -24,3 +24,19 @@ pub fn trigamma(mut x: f64) -> f64 {
 pub fn polynomial(coefficients: &[f64], x: f64) -> f64 {
     coefficients.iter().rev().fold(0.0, |value, coefficient| value * x + coefficient)
 }
+
+/// The x at which [`trigamma`] is `y`, which is positive.
+pub fn inverse_trigamma(y: f64) -> f64 {
+    // The reciprocal is nearly a straight line, on which secants close in within a few steps.
+    let miss = |x: f64| trigamma(x).recip() - y.recip();
+    let mut x = if y > 1.0 { y.sqrt().recip() } else { 0.5 + y.recip() };
+    let mut previous = 1.01 * x;
+    for _ in 0..50 {
+        let step = miss(x) * (x - previous) / (miss(x) - miss(previous));
+        if !step.is_finite() || step.abs() < 1e-14 * x {
+            break;
+        }
+        (previous, x) = (x, x - step);
+    }
+    x
+}

@@ -64,3 +64,12 @@ pub fn hypergeometric_at_least(hits: usize, population: usize, marked: usize, dr
         Err(_) => f64::NAN,
     }
 }
+
+/// P(F > f) for Fisher's F. `df2` may be fractional or infinite.
+pub fn f_upper(f: f64, df1: f64, df2: f64) -> f64 {
+    if df2 > 10.0 * MANY_DEGREES_OF_FREEDOM {
+        chi_square_upper(f * df1, df1)
+    } else {
+        checked_beta_reg(df2 / 2.0, df1 / 2.0, df2 / (df2 + df1 * f)).unwrap_or(f64::NAN)
+    }
+}

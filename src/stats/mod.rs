@@ -2,12 +2,15 @@
 
 pub mod cluster;
 pub mod correlation;
+pub mod differential;
 pub mod fdr;
 pub mod fisher;
 pub mod histogram;
 pub mod kruskal;
+pub mod lowess;
 pub mod normalize;
 pub mod pca;
 pub mod sample_profile;
 pub mod shape;
+pub mod spline;
 pub mod spread;

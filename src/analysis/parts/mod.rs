@@ -4,5 +4,6 @@ pub mod annotation;
 pub mod clustering;
 pub mod gene_heatmap;
 pub mod gene_plot;
+pub mod model;
 pub mod p_values;
 pub mod volcano;

@@ -1,0 +1,192 @@
+//! The choice of methods, what each is given, and what it gives back.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::linear;
+use crate::analysis::SummaryValue;
+use crate::analysis::parts::model::{Model, ModelOptions};
+use crate::data::{Notice, NumberStyle, Scale};
+use crate::error::{Result, refuse};
+use crate::figure::Figure;
+use crate::job::Job;
+use crate::math::moments::mean;
+use crate::prepare::{Counts, Preparation, Prepared, prepare};
+use crate::stats::differential::{Test, TwoGroups};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// # Automatic
+    /// voom for read counts, and limma for anything else.
+    #[default]
+    Auto,
+    /// # limma
+    /// A t test whose variances borrow from all genes. The standard for arrays and logged values.
+    Limma,
+    /// # voom
+    /// limma for read counts, giving less weight to small, noisy counts.
+    Voom,
+    /// # Student's t
+    /// The classical t test or analysis of variance, each gene by itself.
+    Student,
+}
+
+impl Method {
+    pub fn procedure(self, data: &Prepared) -> &'static Procedure {
+        match self {
+            Self::Auto if data.scale == Scale::Counts => &linear::VOOM,
+            Self::Auto | Self::Limma => &linear::LIMMA,
+            Self::Voom => &linear::VOOM,
+            Self::Student => &linear::STUDENT,
+        }
+    }
+}
+
+pub struct Procedure {
+    /// As it starts a sentence.
+    pub name: &'static str,
+    /// It fits the whole of `Model::design`. One that does not takes [`Study::two_groups`].
+    pub fits_model: bool,
+    pub run: fn(&Study, &Job) -> Result<Findings>,
+}
+
+/// Options that only some methods read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Tuning {
+    /// # Variance trend
+    /// Whether limma expects a gene's variance to depend on how strongly it is expressed.
+    #[schemars(extend("advanced" = true))]
+    pub variance_trend: VarianceTrend,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum VarianceTrend {
+    /// # Automatic
+    /// With a trend, unless the values were already logged.
+    #[default]
+    Auto,
+    /// # With a trend
+    /// limma-trend: faint genes may be noisier than strong ones.
+    On,
+    /// # Without
+    /// One typical variance for all genes, as is limma's default in R.
+    Off,
+}
+
+/// What a method is given.
+pub struct Study {
+    /// The data to test. For a method that fits a model, they are not corrected for batch.
+    pub data: Arc<Prepared>,
+    /// The data as they were prepared, for figures.
+    pub shown: Arc<Prepared>,
+    pub model: Model,
+    pub tuning: Tuning,
+    pub procedure: &'static Procedure,
+}
+
+/// What a method gives back. Every vector of numbers has one for each gene of the data.
+#[derive(Default)]
+pub struct Findings {
+    pub tests: Vec<Test>,
+    /// The label of the statistic, such as "Moderated t".
+    pub statistic: &'static str,
+    /// Each gene's mean log2 expression.
+    pub means: Vec<f64>,
+    /// Where several coefficients are tested together, the fold changes of each.
+    pub group_effects: Vec<Vec<f64>>,
+    /// Further columns of the main table.
+    pub columns: Vec<GeneColumn>,
+    pub summary: Vec<SummaryValue>,
+    pub figures: Vec<Figure>,
+    pub notices: Vec<Notice>,
+    /// The sentences of the methods section on the test itself.
+    pub methods: String,
+    pub references: Vec<&'static str>,
+}
+
+pub struct GeneColumn {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub style: NumberStyle,
+    pub values: Vec<f64>,
+}
+
+impl Study {
+    /// Values from which ComBat has removed batches look less noisy than they are (Nygaard et al.
+    /// 2016). A method that can therefore gets the uncorrected ones, and the batch as a term.
+    pub fn new(
+        shown: &Arc<Prepared>,
+        options: &ModelOptions,
+        tuning: &Tuning,
+        procedure: &'static Procedure,
+        job: &Job,
+    ) -> Result<Self> {
+        let (mut data, mut model) = (shown.clone(), options.build(shown)?);
+        if let Some(batch) = &shown.options.combat {
+            let mut with_batch = options.clone();
+            with_batch.batch.push(batch.clone());
+            let full = with_batch.build(shown)?;
+            if procedure.fits_model || full.adjusted_for.is_empty() {
+                let uncorrected = Preparation { combat: None, ..shown.options.clone() };
+                data = Arc::new(prepare(&shown.source, &uncorrected, &job.part(0.0))?);
+                model = full;
+                model.notices.push(Notice::info(format!(
+                    "The tests use the values before ComBat and allow for {} themselves, because \
+                     testing corrected values overstates the evidence. The heatmap and the plots \
+                     of single genes show the corrected values.",
+                    batch.0
+                )));
+            } else {
+                model.notices.push(Notice::warning(format!(
+                    "{} cannot adjust for {}, so it tests the values after ComBat. That can \
+                     overstate the evidence: check the result with limma or voom.",
+                    procedure.name, batch.0
+                )));
+            }
+        }
+        Ok(Self { data, shown: shown.clone(), model, tuning: tuning.clone(), procedure })
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Findings> {
+        (self.procedure.run)(self, job)
+    }
+
+    /// The two groups or their pairs, or a refusal that names what the method cannot honour.
+    pub fn two_groups(&self) -> Result<TwoGroups> {
+        self.model.two_groups(self.procedure.name)
+    }
+
+    /// The library sizes for a method that reads the counts in `data.unnormalized`.
+    pub fn counts(&self) -> Result<&Counts> {
+        let name = self.procedure.name;
+        match (&self.data.counts, &self.data.options.combat) {
+            (Some(counts), None) => Ok(counts),
+            (Some(_), Some(batch)) => refuse!(
+                "{name} works on the counts themselves, which ComBat does not correct, and cannot \
+                 adjust for {}. Use voom, which can.",
+                batch.0
+            ),
+            (None, _) => refuse!(
+                "{name} needs read counts, and these values are not. Use limma, or set the scale \
+                 to counts if they are."
+            ),
+        }
+    }
+
+    /// Each gene's mean over the samples in the model, for a method that does not find it anyway.
+    pub fn means(&self, job: &Job) -> Result<Vec<f64>> {
+        let values = &self.data.expression.values;
+        job.map(values.rows(), Vec::new, |present, gene| {
+            let row = self.model.design.samples.iter().map(|&sample| values.row(gene)[sample]);
+            present.clear();
+            present.extend(row.filter(|value| !value.is_nan()));
+            mean(present)
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! `differential`: which genes differ between groups, by any of several methods.
+//!
+//! A method is a variant of [`Method`] and a module with a [`method::Procedure`].
+
+mod detail;
+mod figures;
+mod linear;
+mod method;
+mod results;
+mod text;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::parts::model::ModelOptions;
+use super::parts::p_values::p_value_histogram;
+use super::{About, Analysis, Context, Output, Product, Topic};
+use crate::error::Result;
+use crate::job::Job;
+use method::{Method, Study, Tuning};
+use results::{Results, Thresholds};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Differential {
+    #[serde(flatten)]
+    model: ModelOptions,
+
+    /// # Method
+    /// How each gene is tested.
+    method: Method,
+
+    #[serde(flatten)]
+    thresholds: Thresholds,
+
+    #[serde(flatten)]
+    tuning: Tuning,
+}
+
+impl Analysis for Differential {
+    const ABOUT: About = About {
+        id: "differential",
+        topic: Topic::Differential,
+        title: "Differential expression",
+        question: "Which genes differ between groups?",
+        explanation: "Tests every gene for a difference between groups, or for a trend, and \
+            corrects for the number of genes tested. It can compare within pairs and adjust for \
+            batches and other columns. The usual methods, limma and voom, borrow information \
+            between genes, so they work with as few as two or three samples in a group.",
+    };
+
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let data = context.data()?;
+        let procedure = self.method.procedure(data);
+        let study = Study::new(data, &self.model, &self.tuning, procedure, job)?;
+        let mut findings = study.run(&job.stage("Testing genes", 0.9))?;
+        let model = &study.model;
+        let results = Results::new(&data.expression.genes, &findings, &self.thresholds);
+
+        let mut notices = model.notices.clone();
+        notices.append(&mut findings.notices);
+        notices.extend(text::untested(&results));
+        let mut figures = vec![figures::volcano(&results, model), figures::ma(&results, &study)];
+        figures.push(p_value_histogram(&results.p_values, "Genes"));
+        figures.extend(figures::heatmap(&results, data, model, &job.part(0.1))?);
+        figures.extend(figures::tally(&results, model));
+        figures.append(&mut findings.figures);
+        let ranks = Product::Ranks { table: "results", column: "statistic" };
+        Ok(Output {
+            headline: text::headline(&results, model),
+            summary: text::summary(&results, &study, &findings),
+            tables: vec![results.table(&findings, model, data.unit())],
+            figures,
+            notices,
+            methods: text::methods(&study, &findings, &self.thresholds),
+            references: [&findings.references[..], &[text::BENJAMINI_HOCHBERG]].concat(),
+            // An F statistic has no sign to rank by.
+            products: (model.design.tested == 1).then_some(ranks).into_iter().collect(),
+            details: Some(detail::details(study, findings, results)),
+        })
+    }
+}

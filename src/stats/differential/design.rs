@@ -1,0 +1,45 @@
+//! Which samples are compared, and how.
+
+/// A linear model. Every vector has one entry for each of `samples`.
+#[derive(Clone, Debug)]
+pub struct Design {
+    /// The columns of the expression matrix that take part, in rising order.
+    pub samples: Vec<usize>,
+    /// Each block, numbered from 0, has an intercept of its own. A block is a pair or a patient;
+    /// without pairing, all samples are in block 0. Blocks are not among `columns`, so that
+    /// hundreds of them cost no more than one.
+    pub blocks: Vec<usize>,
+    pub columns: Vec<Vec<f64>>,
+    /// How many of the last `columns` are tested: one by a t test, several by an F test.
+    pub tested: usize,
+}
+
+impl Design {
+    /// Independent samples, of which those that are `compared` stand against the others.
+    pub fn of_two_groups(compared: &[bool]) -> Self {
+        Self {
+            samples: (0..compared.len()).collect(),
+            blocks: vec![0; compared.len()],
+            columns: vec![compared.iter().map(|&is_compared| f64::from(is_compared)).collect()],
+            tested: 1,
+        }
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.iter().max().map_or(0, |last| last + 1)
+    }
+
+    /// For a gene without missing values, if no column depends on the others.
+    pub fn residual_df(&self) -> usize {
+        self.samples.len().saturating_sub(self.block_count() + self.columns.len())
+    }
+}
+
+/// The columns of the expression matrix in two groups, for tests that know no other terms.
+#[derive(Clone, Debug)]
+pub struct TwoGroups {
+    pub reference: Vec<usize>,
+    pub compared: Vec<usize>,
+    /// The samples at the same position in both groups are a pair.
+    pub paired: bool,
+}
