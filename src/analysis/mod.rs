@@ -13,6 +13,7 @@ pub mod parts;
 mod prepare;
 mod registry;
 mod shapes;
+pub mod survival;
 
 pub use context::Context;
 pub use options::{Choice, OptionKind, OptionSpec, Options, describe_options, parse_options};

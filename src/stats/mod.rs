@@ -14,3 +14,4 @@ pub mod sample_profile;
 pub mod shape;
 pub mod spline;
 pub mod spread;
+pub mod survival;

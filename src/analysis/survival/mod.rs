@@ -1,0 +1,3 @@
+//! Survival analyses.
+
+pub mod outcome;

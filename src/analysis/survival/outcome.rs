@@ -1,0 +1,227 @@
+//! From the sample sheet to the patients of a survival analysis.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::SummaryValue;
+use crate::data::option::{AnyColumn, NumberColumn};
+use crate::data::{Endpoint, Notice, SampleSheet, TimeUnit, words};
+use crate::error::{Result, refuse};
+use crate::stats::survival::{Cohort, KaplanMeier};
+
+/// With fewer events than this, no estimate can be relied on.
+const FEW_EVENTS: usize = 20;
+
+// The options that every survival analysis has, through `#[serde(flatten)]`.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct OutcomeOptions {
+    /// # Time
+    /// The column with each patient's time to the event or to last contact. By default, that of
+    /// the first outcome recognised in the sample sheet.
+    pub time: Option<NumberColumn>,
+    /// # Status
+    /// The column that says whether the event happened, such as 1 and 0, or dead and alive.
+    pub event: Option<AnyColumn>,
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub endpoint: Endpoint,
+    /// The samples with a usable time and status. At least two, and one has an event.
+    pub cohort: Cohort,
+    /// The ids of the other samples, under each reason that applies to any.
+    pub left_out: Vec<(Exclusion, Vec<String>)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exclusion {
+    NoTime,
+    NegativeTime,
+    NoStatus,
+}
+
+impl Exclusion {
+    /// What follows "with".
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::NoTime => "no time",
+            Self::NegativeTime => "a negative time",
+            Self::NoStatus => "no status",
+        }
+    }
+
+    fn of(time: f64, event: f64) -> Option<Self> {
+        if !time.is_finite() {
+            Some(Self::NoTime)
+        } else if time < 0.0 {
+            Some(Self::NegativeTime)
+        } else {
+            event.is_nan().then_some(Self::NoStatus)
+        }
+    }
+}
+
+impl OutcomeOptions {
+    /// `samples` holds the id of each row of `sheet`.
+    pub fn read(&self, sheet: &SampleSheet, samples: &[String]) -> Result<Outcome> {
+        let endpoint = self.endpoint(sheet)?;
+        let times = sheet.column(&endpoint.time)?.as_numbers()?;
+        let events = sheet.column(&endpoint.event)?.as_events()?;
+        let exclusion = |sample: usize| Exclusion::of(times[sample], events[sample]);
+        let usable: Vec<f64> = (times.iter().enumerate())
+            .map(|(sample, &time)| exclusion(sample).map_or(time, |_| f64::NAN))
+            .collect();
+        let cohort = Cohort::new(&usable, &events);
+        if cohort.len() < 2 {
+            refuse!(
+                "Only {} of {} have both a time of zero or more in \"{}\" and a status in \"{}\". \
+                 Check these columns, and that the sheet's ids match the samples.",
+                cohort.len(),
+                words::counted(samples.len(), "sample"),
+                endpoint.time,
+                endpoint.event
+            );
+        }
+        if cohort.event_count() == 0 {
+            refuse!(
+                "No patient has an event in \"{}\", so there is no survival to compare. Check \
+                 which of its values means that the event happened.",
+                endpoint.event
+            );
+        }
+        let left_out = [Exclusion::NoTime, Exclusion::NegativeTime, Exclusion::NoStatus]
+            .into_iter()
+            .map(|reason| {
+                let excluded = (0..samples.len()).filter(|&s| exclusion(s) == Some(reason));
+                (reason, excluded.map(|sample| samples[sample].clone()).collect::<Vec<_>>())
+            })
+            .filter(|(_, ids)| !ids.is_empty())
+            .collect();
+        Ok(Outcome { endpoint, cohort, left_out })
+    }
+
+    /// The first recognised outcome that has the columns chosen, or else just those columns.
+    fn endpoint(&self, sheet: &SampleSheet) -> Result<Endpoint> {
+        let name = |chosen: &str| sheet.column(chosen).map(|column| &column.name);
+        let time = self.time.as_deref().map(name).transpose()?;
+        let event = self.event.as_deref().map(name).transpose()?;
+        let has_time = |known: &&Endpoint| time.is_none_or(|time| *time == known.time);
+        let has_event = |known: &&Endpoint| event.is_none_or(|event| *event == known.event);
+        match (sheet.endpoints.iter().filter(has_time).find(has_event), time, event) {
+            (Some(known), ..) => Ok(known.clone()),
+            (None, Some(time), Some(event)) => Ok(Endpoint {
+                label: "Survival".into(),
+                time: time.clone(),
+                event: event.clone(),
+                unit: sheet.endpoints.iter().find(has_time).and_then(|known| known.unit),
+            }),
+            _ if sheet.columns.is_empty() => refuse!(
+                "Survival analysis needs a sample sheet with each patient's follow-up time and \
+                 status, and none is loaded."
+            ),
+            _ => refuse!(
+                "Choose both the column with the follow-up time and the one with the status. The \
+                 sample sheet has {}.",
+                words::list(sheet.columns.iter().map(|column| &column.name), "and")
+            ),
+        }
+    }
+}
+
+impl Outcome {
+    /// Within a sentence, such as "overall survival".
+    pub fn name(&self) -> String {
+        let label = &self.endpoint.label;
+        let is_plain_word = label.chars().nth(1).is_some_and(char::is_lowercase);
+        if is_plain_word { label.to_lowercase() } else { label.clone() }
+    }
+
+    pub fn unit(&self) -> Option<&'static str> {
+        self.endpoint.unit.map(|unit| match unit {
+            TimeUnit::Days => "days",
+            TimeUnit::Weeks => "weeks",
+            TimeUnit::Months => "months",
+            TimeUnit::Years => "years",
+        })
+    }
+
+    /// "14.2 months", or "not reached" for NaN.
+    pub fn duration(&self, time: f64) -> String {
+        match self.unit() {
+            _ if time.is_nan() => "not reached".into(),
+            Some(unit) => format!("{} {unit}", words::number(time)),
+            None => words::number(time),
+        }
+    }
+
+    /// The label of an axis of time.
+    pub fn time_label(&self) -> String {
+        format!("Time ({})", self.unit().unwrap_or(&self.endpoint.time))
+    }
+
+    /// By the reverse Kaplan-Meier method. NaN if it is not reached.
+    pub fn median_follow_up(&self) -> f64 {
+        KaplanMeier::of_follow_up(&self.cohort).median().value
+    }
+
+    pub fn summary(&self) -> Vec<SummaryValue> {
+        let (patients, events) = (self.cohort.len(), self.cohort.event_count());
+        let follow_up = self.median_follow_up();
+        vec![
+            SummaryValue::new("patients", patients).shown_as("Patients", words::count(patients)),
+            SummaryValue::new("events", events).shown_as("Events", words::count(events)),
+            SummaryValue::new("median_follow_up", follow_up)
+                .shown_as("Median follow-up", self.duration(follow_up)),
+            SummaryValue::new("time_column", self.endpoint.time.clone()),
+            SummaryValue::new("event_column", self.endpoint.event.clone()),
+        ]
+    }
+
+    /// Who was left out and why, and whether the events are few.
+    pub fn notices(&self) -> Vec<Notice> {
+        let Endpoint { time, event, .. } = &self.endpoint;
+        let mut notices: Vec<Notice> = (self.left_out.iter())
+            .map(|(exclusion, ids)| {
+                let (samples, reason) = (words::counted(ids.len(), "sample"), exclusion.reason());
+                let text = |column| format!("Left out: {samples} with {reason} in \"{column}\".");
+                match exclusion {
+                    Exclusion::NoTime => Notice::info(text(time)),
+                    Exclusion::NoStatus => Notice::info(text(event)),
+                    Exclusion::NegativeTime => {
+                        Notice::warning(text(time) + " Check the dates that it came from.")
+                    }
+                }
+                .listing(ids)
+            })
+            .collect();
+        if self.cohort.event_count() < FEW_EVENTS {
+            notices.push(Notice::warning(format!(
+                "With only {}, estimates are imprecise and p-values approximate. The power of a \
+                 survival analysis comes from its events, not its patients.",
+                words::counted(self.cohort.event_count(), "event")
+            )));
+        }
+        notices
+    }
+
+    /// The sentences that open the methods.
+    pub fn methods(&self) -> String {
+        let mut text = format!(
+            "The outcome was {} (time from \"{}\", status from \"{}\") in {} with {}.",
+            self.name(),
+            self.endpoint.time,
+            self.endpoint.event,
+            words::counted(self.cohort.len(), "patient"),
+            words::counted(self.cohort.event_count(), "event"),
+        );
+        if !self.left_out.is_empty() {
+            let reasons = self.left_out.iter().map(|(exclusion, ids)| {
+                format!("{} with {}", words::counted(ids.len(), "sample"), exclusion.reason())
+            });
+            text += &format!(" The analysis left out {}.", words::list(reasons, "and"));
+        }
+        let follow_up = self.duration(self.median_follow_up());
+        text + &format!(" Median follow-up, by the reverse Kaplan-Meier method, was {follow_up}.")
+    }
+}

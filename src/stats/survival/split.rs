@@ -1,0 +1,86 @@
+//! Ways to part patients into two groups by one gene's values.
+
+use crate::stats::shape::{GeneShape, Shape};
+
+/// The share of patients in each tail.
+pub const TAIL: f64 = 0.1;
+
+/// Where to cut, before the values are seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cut {
+    BothTails,
+    LowerTail,
+    UpperTail,
+    Median,
+    /// At this value.
+    At(f64),
+}
+
+/// Which patients form the group that is compared with the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Split {
+    Above(f64),
+    /// At or below `low`, or above `high`.
+    Outside {
+        low: f64,
+        high: f64,
+    },
+}
+
+impl Cut {
+    /// The cut that suits a shape (de Torrenté et al. 2020).
+    pub fn for_shape(gene: &GeneShape) -> Self {
+        match (gene.shape, gene.mixture) {
+            (Shape::Normal | Shape::Cauchy, _) => Self::BothTails,
+            (Shape::Bimodal, Some(mixture)) => Self::At(mixture.cut()),
+            _ if gene.skewness < 0.0 => Self::LowerTail,
+            _ => Self::UpperTail,
+        }
+    }
+
+    /// `values` holds no NaN. Equal values stay in one group. `None` if all fall on one side.
+    pub fn split(self, values: &[f64], scratch: &mut Vec<f64>) -> Option<Split> {
+        let &first = values.first()?;
+        let (lowest, highest) = values.iter().fold((first, first), |(low, high), &x| {
+            (if x < low { x } else { low }, if x > high { x } else { high })
+        });
+        // Normalisation leaves rounding noise in a gene that was constant.
+        if highest - lowest <= 1e-11 * highest.abs() {
+            return None;
+        }
+        values.clone_into(scratch);
+        let mut at_share = |share: f64| match select_quantile(scratch, share) {
+            cut if cut < highest => cut,
+            _ => values.iter().copied().filter(|&x| x < highest).fold(lowest, f64::max),
+        };
+        Some(match self {
+            Self::LowerTail => Split::Above(at_share(TAIL)),
+            Self::UpperTail => Split::Above(at_share(1.0 - TAIL)),
+            Self::Median => Split::Above(at_share(0.5)),
+            Self::At(cut) => (lowest..highest).contains(&cut).then_some(Split::Above(cut))?,
+            Self::BothTails => {
+                let (low, high) = (at_share(TAIL), at_share(1.0 - TAIL));
+                let has_middle = values.iter().any(|&x| low < x && x <= high);
+                if has_middle { Split::Outside { low, high } } else { Split::Above(high) }
+            }
+        })
+    }
+}
+
+impl Split {
+    pub fn contains(self, value: f64) -> bool {
+        match self {
+            Self::Above(cut) => value > cut,
+            Self::Outside { low, high } => (value <= low) | (value > high),
+        }
+    }
+}
+
+/// [`crate::math::order::quantile`] of values that are not sorted. It reorders them.
+fn select_quantile(values: &mut [f64], share: f64) -> f64 {
+    let position = share * (values.len() - 1) as f64;
+    let (_, &mut below, larger) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
+    let above = larger.iter().fold(f64::INFINITY, |least, &x| if x < least { x } else { least });
+    let cut = below + position.fract() * (above - below);
+    if cut < above { cut } else { below }
+}
