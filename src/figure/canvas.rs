@@ -223,13 +223,17 @@ impl Stroke {
 fn append_with_scripts(svg: &mut String, text: &str, size: f64) {
     let (mut level, mut open) = (0.0, false);
     for character in text.chars() {
-        let (plain, drop) = font::script(character).unwrap_or((character, 0.0));
+        let (mut plain, drop) = font::script(character).unwrap_or((character, 0.0));
         if drop != level {
             let shift = enlarged((drop - level) * size);
             let size = enlarged(size * if drop == 0.0 { 1.0 } else { font::SCRIPT_SIZE });
             let close = if open { "</tspan>" } else { "" };
             *svg += &format!("{close}<tspan dy=\"{shift}\" font-size=\"{size}\">");
             (level, open) = (drop, true);
+            // Some programs drop an ordinary space at the start of a span.
+            if plain == ' ' {
+                plain = '\u{a0}';
+            }
         }
         svg.push(plain);
     }

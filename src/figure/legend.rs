@@ -10,6 +10,7 @@ use super::{Frame, Stroke};
 const ROW_HEIGHT: f64 = 18.0;
 const ENTRY_GAP: f64 = 13.0;
 const KEY_GAP: f64 = 11.0;
+const WIDEST_STACK: f64 = 180.0;
 const BAR_WIDTH: f64 = 120.0;
 /// What the ticks of a colour bar add to its row.
 const BAR_TICKS_HEIGHT: f64 = 12.0;
@@ -154,10 +155,36 @@ impl Legend {
         Self { items: items.zip(positions).collect(), height }
     }
 
+    /// Lays out the groups in one column, a row for each item.
+    pub fn stacked(groups: Vec<Vec<Item>>) -> Self {
+        let (mut items, mut height) = (Vec::new(), 0.0);
+        for group in groups {
+            for item in group {
+                let rows = match item {
+                    Item::ColorBar(title, gradient) => vec![
+                        (Item::Heading(title), ROW_HEIGHT),
+                        (Item::ColorBar(String::new(), gradient), ROW_HEIGHT + BAR_TICKS_HEIGHT),
+                    ],
+                    item => vec![(item, ROW_HEIGHT)],
+                };
+                for (mut item, row_height) in rows {
+                    item.shorten(WIDEST_STACK);
+                    items.push((item, [0.0, height + ROW_HEIGHT / 2.0]));
+                    height += row_height - 2.0;
+                }
+            }
+            height += KEY_GAP;
+        }
+        Self { items, height: height - KEY_GAP + 2.0 }
+    }
+
+    pub fn width(&self) -> f64 {
+        self.items.iter().map(|(item, at)| at[0] + item.width() + 4.0).fold(0.0, f64::max)
+    }
+
     /// Draws it from `left`, or as near to that as lets it end by `right`.
     pub fn draw(&self, [left, top]: Point, right: f64, canvas: &mut Canvas) {
-        let width = self.items.iter().map(|(item, at)| at[0] + item.width()).fold(0.0, f64::max);
-        let left = left.min(right - width - 4.0);
+        let left = left.min(right - self.width());
         for (item, [x, y]) in &self.items {
             item.draw([left + x, top + y], canvas);
         }

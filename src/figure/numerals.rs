@@ -100,7 +100,7 @@ pub fn log_ticks(low: f64, high: f64, count: usize) -> Vec<Tick> {
         for &multiple in multiples {
             let value = scaled(multiple, exponent);
             let label = match multiple {
-                _ if plain => fixed(value, (-exponent).max(0) as usize),
+                _ if plain || exponent == 0 => fixed(value, (-exponent).max(0) as usize),
                 1.0 => power_of_ten(exponent),
                 _ => format!("{multiple}×{}", power_of_ten(exponent)),
             };

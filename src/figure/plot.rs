@@ -1,4 +1,5 @@
-//! A plot: layers of marks between two axes. A mark with a NaN coordinate is left out.
+//! A plot: layers of marks between two axes. A mark with a NaN coordinate is left out, and
+//! a point with an infinite one is a triangle on the edge.
 
 use serde::{Deserialize, Serialize};
 

@@ -99,8 +99,13 @@ impl Scale {
         (self.pixels[0] - 0.01..=self.pixels[1] + 0.01).contains(&self.pixel(value))
     }
 
-    pub fn is_log(&self) -> bool {
-        self.log
+    pub fn is_infinite(&self, value: f64) -> bool {
+        value.is_infinite() || (self.log && value == 0.0)
+    }
+
+    /// The first and last pixel.
+    pub fn pixels(&self) -> [f64; 2] {
+        self.pixels
     }
 
     pub fn length(&self) -> f64 {

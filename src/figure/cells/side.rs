@@ -18,8 +18,12 @@ const SMALLEST_LABEL: f64 = 7.5;
 /// A heatmap's natural size leaves room to label up to this many rows or columns.
 const MOST_LABELLED: usize = 80;
 
-pub fn has_room_for_labels(scale: &Scale) -> bool {
-    scale.pitch() >= SMALLEST_LABEL
+/// How the labels of a side are set.
+#[derive(Clone, Copy)]
+pub struct Lettering {
+    font: Font,
+    /// Columns wide enough to hold their labels without turning them.
+    along: bool,
 }
 
 pub struct Side<'a> {
@@ -88,8 +92,16 @@ impl<'a> Side<'a> {
     }
 
     pub fn natural_depth(&self, length: f64) -> f64 {
-        let labelled = length >= SMALLEST_LABEL * self.names.len() as f64;
-        self.depth_before(600.0) + self.label_depth(labelled, 160.0).max(40.0)
+        let lettering = self.lettering(length / self.names.len() as f64);
+        self.depth_before(600.0) + self.label_depth(lettering).clamp(40.0, 160.0)
+    }
+
+    /// None if rows or columns that lie `pitch` apart leave no room for labels.
+    pub fn lettering(&self, pitch: f64) -> Option<Lettering> {
+        (pitch >= SMALLEST_LABEL).then(|| {
+            let font = Font { size: (pitch - 0.5).clamp(SMALLEST_LABEL, LABEL.size), bold: false };
+            Lettering { font, along: !self.is_rows && font.widest(self.names) + 8.0 <= pitch }
+        })
     }
 
     fn tree_depth(&self, room: f64) -> f64 {
@@ -105,8 +117,15 @@ impl<'a> Side<'a> {
         self.tree_depth(room) + self.strips_depth()
     }
 
-    pub fn label_depth(&self, labelled: bool, room: f64) -> f64 {
-        if labelled { (LABEL.widest(self.names) + GAP + 1.0).min(room) } else { 0.0 }
+    pub fn label_depth(&self, lettering: Option<Lettering>) -> f64 {
+        lettering.map_or(0.0, |Lettering { font, along }| {
+            GAP + 1.0
+                + if along {
+                    font.line_height()
+                } else {
+                    Font { bold: true, ..font }.widest(self.names)
+                }
+        })
     }
 
     pub fn strip_names_depth(&self, room: f64) -> f64 {
@@ -172,12 +191,6 @@ impl Placed<'_> {
         }
     }
 
-    /// The first and last pixel along the side.
-    fn ends(&self) -> [f64; 2] {
-        let frame = self.frame;
-        if self.side.is_rows { [frame.top, frame.bottom()] } else { [frame.left, frame.right()] }
-    }
-
     fn cells_depth(&self) -> f64 {
         if self.side.is_rows { self.frame.width } else { self.frame.height }
     }
@@ -189,7 +202,7 @@ impl Placed<'_> {
     /// The visible part of one row or column, between two depths.
     fn slice(&self, index: usize, depths: [f64; 2]) -> Option<Frame> {
         let edges = [-0.5, 0.5].map(|offset| self.scale.pixel(index as f64 + offset));
-        self.band(edges, depths).intersection(self.band(self.ends(), depths))
+        self.band(edges, depths).intersection(self.band(self.scale.pixels(), depths))
     }
 
     pub fn strips_at(&self, index: usize) -> Option<Frame> {
@@ -211,7 +224,7 @@ impl Placed<'_> {
         let heights: Extent = side.tree.iter().map(|merge| merge.height).collect();
         let Some((_, highest)) = heights.ends() else { return };
         let reach = side.tree_depth(room) - 1.0;
-        let shown = self.band(self.ends(), [base, base - reach - 1.0]);
+        let shown = self.band(self.scale.pixels(), [base, base - reach - 1.0]);
         let width = (0.35 * self.scale.pitch()).clamp(0.5, 1.0);
         let mut nodes: Vec<(f64, f64)> =
             (0..side.names.len()).map(|leaf| (self.scale.pixel(leaf as f64), base)).collect();
@@ -232,7 +245,7 @@ impl Placed<'_> {
 
     /// Their names follow the strips, within `room`.
     pub fn draw_strips(&self, room: f64, canvas: &mut Canvas) {
-        let (side, palette, ends) = (self.side, canvas.palette, self.ends());
+        let (side, palette, ends) = (self.side, canvas.palette, self.scale.pixels());
         for (index, Annotation { name, values }) in side.annotations.iter().enumerate() {
             let paints: Vec<Paint> = match values {
                 AnnotationValues::Numbers(numbers) => {
@@ -263,32 +276,37 @@ impl Placed<'_> {
         }
     }
 
-    /// Outlines the selected row or column, and writes the labels if they have been given room.
-    pub fn draw_labels(&self, room: Option<f64>, selected: Option<&str>, canvas: &mut Canvas) {
-        let names = self.side.names;
+    /// Outlines the selected row or column, and writes any labels within `room`.
+    pub fn draw_labels(
+        &self,
+        lettering: Option<Lettering>,
+        room: f64,
+        selected: Option<&str>,
+        canvas: &mut Canvas,
+    ) {
+        let (names, [first, last], ink) =
+            (self.side.names, self.scale.pixels(), canvas.palette.ink);
         for index in self.scale.categories(names.len()) {
-            let bold = selected == Some(&names[index]);
+            let (name, middle) = (&names[index], self.scale.pixel(index as f64));
+            let bold = selected == Some(name);
             if bold && let Some(slice) = self.slice(index, [0.0, self.cells_depth()]) {
-                canvas.outline(slice.grown(0.6), 1.2, canvas.palette.ink);
+                canvas.outline(slice.grown(0.6), 1.2, ink);
             }
-            if let Some(room) = room {
-                let font = Font {
-                    size: (self.scale.pitch() - 0.5).clamp(SMALLEST_LABEL, LABEL.size),
-                    bold,
-                };
-                let along = self.scale.pixel(index as f64);
-                let [first, last] = self.ends();
-                if (along - first).min(last - along) >= 0.4 * font.size {
-                    let text =
-                        font.shorten(&names[index], room - GAP + if bold { 3.0 } else { 0.0 });
-                    write_outward(
-                        &text,
-                        self.point(along, self.cells_depth() + GAP),
-                        !self.side.is_rows,
-                        font,
-                        canvas,
-                    );
-                }
+            let Some(Lettering { font, along }) = lettering else { continue };
+            let (font, start) = (Font { bold, ..font }, self.cells_depth() + GAP);
+            let breadth = if along { font.width(name) } else { 0.8 * font.size };
+            if (middle - first).min(last - middle) < breadth / 2.0 {
+                continue;
+            }
+            if along {
+                canvas.text(
+                    name,
+                    self.point(middle, start + font.size / 2.0),
+                    font.styled(ink, Align::Middle),
+                );
+            } else {
+                let text = font.shorten(name, room - GAP);
+                write_outward(&text, self.point(middle, start), !self.side.is_rows, font, canvas);
             }
         }
     }

@@ -12,6 +12,8 @@ const TICK_LENGTH: f64 = 4.0;
 /// From an axis to its labels.
 const LABEL_GAP: f64 = 7.0;
 const TITLE_GAP: f64 = 7.0;
+/// The room for a category beside the y axis.
+pub const WIDEST_NAME: f64 = 320.0;
 const SLANT: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
 /// A tick with its label as it is set.
@@ -70,13 +72,17 @@ fn numeric_labels(
     chosen.into_iter().map(|tick| Label { value: tick.value, lines: vec![tick.label] }).collect()
 }
 
-/// Every category in view, or every so many where they are less than a line apart.
+/// Every category in view. Where they are less than a line apart, short names such as years are
+/// thinned out; others are left to hover and zoom, since a few would say nothing about the rest.
 fn category_labels(
     names: &[String],
     scale: &Scale,
     set: impl Fn(f64, &str) -> Vec<String>,
 ) -> Vec<Label> {
     let step = ((LABEL.size / scale.pitch()).ceil() as usize).max(1);
+    if step > 2 && LABEL.widest(names) > 32.0 {
+        return Vec::new();
+    }
     let shown = scale.categories(names.len()).step_by(step);
     shown
         .map(|index| Label { value: index as f64, lines: set(index as f64, &names[index]) })
@@ -123,6 +129,7 @@ impl<'a> Axes<'a> {
         self.labels[1] = match plot.y.names() {
             Some(names) => {
                 let room = 0.46 * (self.area.width - tables::columns_width(&self.columns));
+                let room = room.min(WIDEST_NAME);
                 let most_lines = if y.pitch() >= 2.0 * LABEL.line_height() + 2.0 { 2 } else { 1 };
                 category_labels(names, &y, |_, name| LABEL.wrap(name, room, most_lines))
             }

@@ -3,7 +3,7 @@
 use super::layers::Painter;
 use super::{Chart, key};
 use crate::figure::font::{Align, Font, LABEL, SMALL};
-use crate::figure::geometry::Point;
+use crate::figure::geometry::{Point, crisp};
 use crate::figure::{Frame, Marks, Plot};
 
 const MOST_VALUE_LABELS: usize = 30;
@@ -77,9 +77,13 @@ impl Painter<'_> {
             self.crowding.add_block(bar);
             self.canvas.rectangle(bar, paint);
         }
-        if let Marks::Bars { length, .. } = &layer.marks
-            && have_value_labels(plot)
-        {
+        let Marks::Bars { length, .. } = &layer.marks else { return };
+        let [base, measure] = self.chart.base_and_measure();
+        if length.iter().any(|&length| length < 0.0) && measure.shows(0.0) {
+            let zero = base.pixels().map(|end| plot.orient([end, crisp(measure.pixel(0.0))]));
+            self.canvas.line(&zero, 1.0, self.canvas.palette.axis);
+        }
+        if have_value_labels(plot) {
             self.draw_value_labels(&blocks, length);
         }
     }
@@ -107,8 +111,14 @@ impl Painter<'_> {
                     height: size[1],
                 }
             };
+            let room = Frame {
+                left: chart.frame.left + 1.0,
+                top: chart.frame.top - 6.0,
+                width: chart.frame.width + 5.0,
+                height: chart.frame.height + 6.0,
+            };
             let (bounds, paint) = match (bounds(outward), bounds(-outward)) {
-                (outside, _) if chart.frame.grown(6.0).encloses(outside) => (outside, palette.ink),
+                (outside, _) if room.encloses(outside) => (outside, palette.ink),
                 (_, inside) if bar.encloses(inside) => (inside, palette.surface),
                 _ => continue,
             };
@@ -137,8 +147,7 @@ impl Painter<'_> {
                 let tips = line.map(|tip| chart.plot.orient(tip)[1]);
                 for (side, (end, _)) in ends.into_iter().enumerate() {
                     let (tip, back) = (tips[side], (tips[1 - side] - tips[side]).signum());
-                    let unbounded = end.is_infinite() || (end == 0.0 && measure.is_log());
-                    if unbounded || !measure.shows(end) {
+                    if measure.is_infinite(end) || !measure.shows(end) {
                         let heel = tip + 6.0 * back;
                         let arrow =
                             [place(0.0, tip - 1.5 * back), place(-3.5, heel), place(3.5, heel)];

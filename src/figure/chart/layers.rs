@@ -1,5 +1,7 @@
 //! Draws the layers of a plot in order: as vectors, or into an image where they are dense.
 
+use std::collections::HashSet;
+
 use super::labels::Crowding;
 use super::{Chart, key, stepped};
 use crate::figure::canvas::Canvas;
@@ -142,7 +144,7 @@ impl<'a> Painter<'a> {
     /// The radius and opacity of points: smaller and fainter the more they crowd the frame.
     pub fn point_style(&self, color: &Color) -> (f64, f64) {
         let [all, coloured] = self.point_counts;
-        let count = if *color == Color::Muted { all } else { coloured.max(all / 4) };
+        let count = if *color == Color::Muted { all } else { coloured.max(all / 8) };
         let crowd =
             count.max(1) as f64 * 150_000.0 / (self.chart.frame.width * self.chart.frame.height);
         ((8.0 * crowd.powf(-0.175)).clamp(1.1, 4.5), (1.35 * crowd.powf(-0.09)).clamp(0.45, 0.9))
@@ -151,6 +153,8 @@ impl<'a> Painter<'a> {
     fn draw_points(&mut self, layer: &Layer) {
         let (radius, opacity) = self.point_style(&layer.color);
         let largest = key::bubble_sizes(&self.chart.plot).map_or(1.0, |(_, largest)| largest);
+        // Where triangles already stand for infinite values, so that thousands are not piled up.
+        let mut arrows = HashSet::new();
         let by_value = matches!(layer.color, Color::ByValue { .. });
         for (mark, centre) in self.chart.points(&layer.marks) {
             let radius = match &layer.marks {
@@ -161,6 +165,20 @@ impl<'a> Painter<'a> {
             };
             let paint = self.paint(layer, mark);
             self.crowding.add(centre);
+            if let Some(outward) = self.chart.off_scale(&layer.marks, mark) {
+                if arrows.insert(centre.map(|pixel| pixel as i32)) {
+                    let (reach, [across, down]) = (radius.max(2.5) + 1.0, outward);
+                    let corner = |ahead: f64, aside: f64| {
+                        [
+                            centre[0] + reach * (ahead * across - aside * down),
+                            centre[1] + reach * (ahead * down + aside * across),
+                        ]
+                    };
+                    self.canvas
+                        .polygon(&[corner(1.0, 0.0), corner(-0.7, 1.0), corner(-0.7, -1.0)], paint);
+                }
+                continue;
+            }
             match &mut self.raster {
                 Some(raster) => raster.dot(centre, radius, paint.mix(opacity)),
                 None if by_value => {

@@ -39,8 +39,9 @@ pub fn natural_size(plot: &Plot) -> [f64; 2] {
     }
     if let Some(names) = plot.y.names() {
         let pitch = (18.0 + 8.0 * Lanes::of(plot).most as f64).min(60.0);
-        let labels = LABEL.widest(names).min(300.0) + tables::columns_width(&tables::columns(plot));
-        width = (labels + 340.0).clamp(width, 1000.0);
+        let labels = LABEL.widest(names).min(axes::WIDEST_NAME)
+            + tables::columns_width(&tables::columns(plot));
+        width = (labels + 410.0).clamp(width, 1000.0);
         height = (100.0 + pitch * names.len() as f64).clamp(200.0, 1200.0);
     }
     let legend = Legend::new(key::items(plot, &Palette::of(Theme::Light)), width - 24.0, 120.0);
@@ -84,6 +85,17 @@ impl Chart {
             Marks::Steps { x, y, .. } => stepped(&pixels(x, y)),
             _ => Vec::new(),
         }
+    }
+
+    /// For a point at infinity, which is put on the edge of the frame: the way out.
+    fn off_scale(&self, marks: &Marks, mark: usize) -> Option<Point> {
+        let (x, y) = marks.points()?;
+        let side = |scale: &Scale, value: f64| {
+            scale.is_infinite(value).then(|| if value > 0.0 { 1.0 } else { -1.0 })
+        };
+        side(&self.y, y[mark])
+            .map(|up| [0.0, -up])
+            .or(side(&self.x, x[mark]).map(|right| [right, 0.0]))
     }
 
     /// The index and pixel of each point in view; none if the marks are not points.
