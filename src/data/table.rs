@@ -24,6 +24,7 @@ pub struct Table {
 pub enum RowKind {
     Genes,
     Samples,
+    Sets,
     Other,
 }
 

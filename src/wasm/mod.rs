@@ -14,7 +14,8 @@ use crate::engine::{Engine, Inputs, Request, Task, catalog};
 use crate::import::Limits;
 use host::Progress;
 
-pub use wasm_bindgen_rayon::init_thread_pool;
+// Linked for the `initThreadPool` that it exports.
+use wasm_bindgen_rayon as _;
 
 /// The engine of the worker that computes.
 #[wasm_bindgen]

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{refusal, to_js};
 use crate::data::Table;
-use crate::figure::{Drawing, Figure, View, draw};
+use crate::figure::{Drawing, Figure, View, draw, series_colors};
 
 /// A figure on the page. It remembers where its marks were last drawn.
 #[wasm_bindgen]
@@ -38,6 +38,11 @@ impl Chart {
     pub fn hotspot_at(&self, x: f64, y: f64) -> Result<JsValue, JsValue> {
         to_js(&self.drawing.as_ref().and_then(|drawing| drawing.hotspot_at(x, y)))
     }
+}
+
+#[wasm_bindgen(js_name = seriesColors)]
+pub fn series_colors_for_page(theme: JsValue) -> Result<Vec<String>, JsValue> {
+    Ok(series_colors(from_value(theme).map_err(refusal)?))
 }
 
 /// The parts of a CSV file with these rows of a table.

@@ -223,7 +223,7 @@ export type Role = "expression" | "samples" | "sets" | "ranks";
 /**
  * What a row stands for, which decides what a click on it does.
  */
-export type RowKind = "genes" | "samples" | "other";
+export type RowKind = "genes" | "samples" | "sets" | "other";
 
 export type Scale = "counts" | "linear" | "log";
 

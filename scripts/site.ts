@@ -1,0 +1,66 @@
+// Bundles the page into dist/: as a static site, and again as one file.
+
+import { createHash } from "node:crypto";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { root } from "./shell.ts";
+
+export const dist = join(root, "dist");
+
+const bundle: BuildOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  format: "iife",
+  minify: true,
+  target: "es2022",
+  logLevel: "warning",
+};
+
+const ownPoolHelper: Plugin = {
+  name: "own-pool-helper",
+  setup({ onResolve }) {
+    onResolve({ filter: /workerHelpers\.js$/ }, () => ({ path: join(root, "www/worker/pool.ts") }));
+  },
+};
+
+export async function buildSite(): Promise<void> {
+  rmSync(dist, { recursive: true, force: true });
+  // The page holds the worker's script as text, to start workers from a blob after the seal.
+  await build({
+    ...bundle,
+    entryPoints: ["www/worker/main.ts"],
+    outfile: "www/generated/worker.txt",
+    plugins: [ownPoolHelper],
+  });
+  await build({ ...bundle, entryPoints: ["www/service/service-worker.ts"], outdir: dist });
+  await build(page("file"));
+  for (const name of ["index.html", "LICENSE", "CREDITS.md"])
+    copyFileSync(join(root, name), join(dist, name));
+  writeFileSync(join(dist, "ogive.html"), await singleFile());
+}
+
+function page(assets: "file" | "dataurl"): BuildOptions {
+  return {
+    ...bundle,
+    entryPoints: ["www/main.tsx"],
+    outdir: dist,
+    loader: { ".wasm": assets, ".woff2": assets, ".gz": assets, ".csv": assets },
+    define: { SINGLE_FILE: String(assets === "dataurl") },
+  };
+}
+
+async function singleFile(): Promise<string> {
+  const { outputFiles } = await build({ ...page("dataurl"), write: false });
+  const text = (ending: string) =>
+    outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? "";
+  const [script, style] = [text(".js"), text(".css")];
+  const hash = (inline: string) =>
+    `'sha256-${createHash("sha256").update(inline).digest("base64")}'`;
+  return readFileSync(join(root, "index.html"), "utf8")
+    .replace("script-src 'self'", `script-src ${hash(script)}`)
+    .replace("style-src 'self'", `style-src ${hash(style)}`)
+    .replace("connect-src 'self'", "connect-src data:")
+    .replace('<link rel="stylesheet" href="main.css">', () => `<style>${style}</style>`)
+    .replace('<script src="main.js"></script>', () => `<script>${script}</script>`);
+}

@@ -1,0 +1,185 @@
+// The page, as a user works it.
+
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { download, drop, expect, matrixText, openAnalysis, openExample, test } from "./support.js";
+
+async function shapesOf(page, text) {
+  await drop(page, { "matrix.csv": text });
+  await expect(page.getByRole("navigation")).toContainText(/\d genes/);
+  await openAnalysis(page, "shapes");
+  await expect(page.locator(".chart img").first()).toBeVisible();
+}
+
+/** Moves the pointer over a chart until a tooltip shows `text`. */
+async function pointAt(page, chart, text) {
+  const picture = chart.locator(".picture");
+  await picture.scrollIntoViewIfNeeded();
+  const box = await picture.boundingBox();
+  let step = 0;
+  const hover = async () => {
+    const [column, row] = [step % 13, Math.floor(step / 13) % 13];
+    step++;
+    await page.mouse.move(
+      box.x + (box.width * (column + 1)) / 14,
+      box.y + (box.height * (row + 1)) / 14,
+    );
+    await expect(chart.getByRole("tooltip")).toContainText(text, { timeout: 100 });
+  };
+  await expect(hover).toPass({ intervals: [0] });
+}
+
+test("the table sorts, searches, opens a gene and saves what it shows", async ({ app }) => {
+  await shapesOf(app, matrixText(2000, 120));
+  const rows = app.locator(".grid tbody tr");
+  expect(await rows.count()).toBeLessThan(60);
+  await app.locator(".grid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await expect(rows.last()).toContainText("G1999");
+
+  const index = app.getByRole("button", { name: "Bimodality" });
+  await index.click();
+  await index.click();
+  await expect(rows.first()).toContainText(/^G\d*0bimodal/);
+
+  await app.getByRole("searchbox").fill("g199");
+  await expect(app.getByText("11 of 2,000 genes")).toBeVisible();
+  await expect(rows.first().getByRole("button")).toHaveText("G199");
+  const csv = String(await download(app, app.getByRole("button", { name: "CSV" })));
+  expect(csv.trim().split("\n")).toHaveLength(12);
+  expect(csv).toMatch(/^gene,shape,.*\nG199,/);
+
+  await rows.first().click();
+  await expect(app.locator(".inspector h2")).toHaveText("G199");
+  await expect(app.locator(".inspector .chart img")).toHaveCount(2);
+});
+
+test("charts hover, filter the table, zoom and download", async ({ app }) => {
+  await shapesOf(app, matrixText(500, 120));
+  const [shares, genes] = [app.locator(".chart").nth(0), app.locator(".chart").nth(1)];
+  await pointAt(app, shares, /^normal/i);
+  await app.mouse.down();
+  await app.mouse.up();
+  await expect(app.locator(".toolbar .chip")).toHaveText("normal");
+  await expect(app.locator(".grid tbody")).not.toContainText("bimodal");
+
+  await pointAt(app, genes, /^G\d+/);
+  await app.mouse.down();
+  await app.mouse.up();
+  await expect(app.locator(".inspector h2")).toHaveText(/^G\d+$/);
+  await app.keyboard.press("Escape");
+
+  const svg = async () => String(await download(app, genes.getByRole("button", { name: "SVG" })));
+  const whole = await svg();
+  expect(whole).toContain("<text");
+  const box = await genes.locator(".picture").boundingBox();
+  await app.mouse.move(box.x + 0.3 * box.width, box.y + 0.4 * box.height);
+  await app.mouse.down();
+  await app.mouse.move(box.x + 0.6 * box.width, box.y + 0.7 * box.height);
+  await app.mouse.up();
+  expect(await svg()).not.toBe(whole);
+  await genes.getByRole("button", { name: "Reset zoom" }).click();
+  expect(await svg()).toBe(whole);
+
+  const png = await download(app, genes.getByRole("button", { name: "PNG" }));
+  expect(String(png.subarray(1, 4))).toBe("PNG");
+  expect(png.readUInt32BE(16)).toBeGreaterThan(1500);
+});
+
+test("a result whose inputs changed is marked and cannot be saved", async ({ app }) => {
+  await shapesOf(app, matrixText(100, 60));
+  await app.getByLabel("Rule").selectOption("paper");
+  await expect(app.getByText("have changed since")).toBeVisible();
+  for (const name of ["CSV", "SVG", "Text"])
+    await expect(app.getByRole("button", { name }).first()).toBeDisabled();
+  await app.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(app.getByRole("button", { name: "CSV" })).toBeEnabled();
+});
+
+test("names stay text in the page, in figures and in files", async ({ app }) => {
+  const name = "=1+<img src=x onerror=alert(1)>";
+  await shapesOf(app, matrixText(20, 60).replace("G0,", `${name},`));
+  await app.getByRole("button", { name }).click();
+  await expect(app.locator(".inspector h2")).toHaveText(name);
+  await expect(app.locator("img[src=x]")).toHaveCount(0);
+  const svg = await download(
+    app,
+    app.locator(".inspector").getByRole("button", { name: "SVG" }).first(),
+  );
+  expect(String(svg)).not.toContain("<img");
+  expect(String(await download(app, app.getByRole("button", { name: "CSV" })))).toContain(
+    `\n'${name},`,
+  );
+});
+
+test("a malformed file is explained, and its corrected copy takes its place", async ({ app }) => {
+  const text = matrixText(50, 20);
+  await drop(app, { "matrix.csv": text.replace("G7,", "G7,1,") });
+  await expect(app.getByRole("alert")).toContainText(/line 9/i);
+  await drop(app, { "matrix.csv": text });
+  await expect(app.getByRole("navigation")).toContainText("50 genes, 20 samples");
+});
+
+test("a sheet joins the matrix, its guesses can be changed, and samples can be left out", async ({
+  app,
+}) => {
+  const sheet = Array.from({ length: 21 }, (_, row) => `S${20 - row};${(row % 3) + 1};${40 + row}`);
+  await drop(app, {
+    "sheet.csv": ["id;batch;age", ...sheet].join("\n"),
+    "matrix.csv": matrixText(50, 20),
+  });
+  await expect(app.getByRole("navigation")).toContainText("50 genes, 20 samples");
+
+  const batch = app.getByRole("row", { name: /^batch/ });
+  await batch.getByRole("combobox").first().selectOption("number");
+  await expect(batch).toContainText("1 to 3");
+
+  await app.getByRole("button", { name: "Samples", exact: true }).click();
+  await app.getByRole("button", { name: "S3", exact: true }).click();
+  await expect(app.locator(".inspector")).toContainText("age57");
+  await app.getByRole("button", { name: "Exclude from all analyses" }).click();
+  await expect(app.getByRole("navigation")).toContainText("19 samples");
+});
+
+// plotters can panic in a worker where it does not natively, so each figure has to be drawn in one.
+test("every analysis runs on the example in one click, and draws all its figures", async ({
+  app,
+}) => {
+  test.slow();
+  await openExample(app);
+  const links = await app.locator(".sidebar section button").all();
+  expect(links.length).toBeGreaterThan(6);
+  for (const link of links) {
+    await test.step(await link.textContent(), async () => {
+      await link.click();
+      await expect(app.locator("main :is(.headline, [role=alert], .banner)").first()).toBeVisible({
+        timeout: 180_000,
+      });
+      await expect(app.locator("main .banner")).toHaveCount(0);
+      await expect(app.locator(".chart:not(:has(img))")).toHaveCount(0);
+      const row = app.locator(".grid.pickable tbody tr").first();
+      if (await row.count()) {
+        await row.click();
+        await expect(app.locator(".inspector :is(.facts, .chart img)").first()).toBeVisible();
+        await expect(app.locator(".inspector .banner, .chart:not(:has(img))")).toHaveCount(0);
+      }
+    });
+  }
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe-core finds nothing in the ${colorScheme} theme`, async ({ app }) => {
+    await app.emulateMedia({ colorScheme });
+    await app.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core"), "utf8"));
+    const check = async () => {
+      const { violations } = await app.evaluate(() => axe.run({ preload: false }));
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    };
+    await check();
+    await openExample(app);
+    await check();
+    await openAnalysis(app, "shapes");
+    await app.locator(".grid tbody tr").first().click();
+    await expect(app.locator(".inspector .chart img").first()).toBeVisible();
+    await check();
+  });
+}

@@ -1,0 +1,25 @@
+// Threads need two response headers. Where the host sends none, a service worker adds them.
+
+const RELOADED = "ogive-reloaded-for-threads";
+const PATIENCE_MS = 3000;
+
+/** Reloads the page at most once. If that does not help, Ogive runs on one thread. */
+export async function seekIsolation(): Promise<void> {
+  try {
+    if (crossOriginIsolated) return sessionStorage.removeItem(RELOADED);
+    // A frame is isolated only if its parent is, and a single file has no service worker.
+    if (SINGLE_FILE || window !== top || sessionStorage.getItem(RELOADED)) return;
+    await navigator.serviceWorker.register("service-worker.js");
+    await Promise.race([navigator.serviceWorker.ready, timeout()]);
+    sessionStorage.setItem(RELOADED, "yes");
+  } catch {
+    // Plain HTTP, private windows and some policies allow no service worker or no storage.
+    return;
+  }
+  location.reload();
+  await new Promise(() => {});
+}
+
+function timeout(): Promise<never> {
+  return new Promise((_, reject) => setTimeout(reject, PATIENCE_MS));
+}

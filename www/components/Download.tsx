@@ -1,0 +1,54 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { Icon } from "./Icon.tsx";
+
+/** A browser may still be reading a large blob well after the click. */
+const KEEP_URL_MS = 60_000;
+
+interface Props {
+  name: string;
+  content: () => Promise<Blob>;
+  /** The result no longer fits the settings, so it must not be saved as if it did. */
+  outdated?: boolean;
+  children: ComponentChildren;
+}
+
+export function Download({ name, content, outdated, children }: Props) {
+  const busy = useSignal(false);
+  const failure = useSignal("");
+
+  async function save() {
+    busy.value = true;
+    failure.value = "";
+    try {
+      const link = document.createElement("a");
+      link.href = URL.createObjectURL(await content());
+      link.download = name;
+      link.click();
+      setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
+    } catch (error) {
+      failure.value = `Not saved: ${error instanceof Error ? error.message : error}`;
+    }
+    busy.value = false;
+  }
+
+  return (
+    <>
+      <button
+        type="button"
+        class="button quiet"
+        disabled={outdated || busy.value}
+        title={outdated ? "Run the analysis again before you save its result" : `Save ${name}`}
+        onClick={save}
+      >
+        <Icon name="drop" />
+        {children}
+      </button>
+      {failure.value && (
+        <span class="failure" role="alert">
+          {failure.value}
+        </span>
+      )}
+    </>
+  );
+}

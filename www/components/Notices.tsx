@@ -1,0 +1,50 @@
+import type { ComponentChildren } from "preact";
+import type { Notice } from "../engine/types.ts";
+import { count } from "./format.ts";
+import { Icon } from "./Icon.tsx";
+import { Unfold } from "./Unfold.tsx";
+
+export function Notices({ notices }: { notices: Notice[] }) {
+  if (notices.length === 0) return null;
+  return (
+    <ul class="notices">
+      {notices.map(({ level, text, items }) => (
+        <li key={text} class={level}>
+          <Icon name={level} />
+          <div>
+            {text}
+            {items.length > 0 && (
+              <Unfold label={items.length === 1 ? "Show it" : `Show all ${count(items.length)}`}>
+                {() => (
+                  <textarea
+                    class="items"
+                    readOnly
+                    aria-label={text}
+                    rows={Math.min(items.length, 6)}
+                    value={items.join("\n")}
+                  />
+                )}
+              </Unfold>
+            )}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+interface BannerProps {
+  tone: "problem" | "warning";
+  action?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Banner({ tone, action, children }: BannerProps) {
+  return (
+    <div class={`banner ${tone}`} role={tone === "problem" ? "alert" : "status"}>
+      <Icon name="warning" />
+      <p>{children}</p>
+      {action}
+    </div>
+  );
+}

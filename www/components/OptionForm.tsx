@@ -1,0 +1,71 @@
+// A form for any list of options that the core declares.
+
+import { useId } from "preact/hooks";
+import type { Options } from "../engine/client.ts";
+import type { OptionSpec } from "../engine/types.ts";
+import { overview, withOption } from "../state/data.ts";
+import { pickable } from "../state/pickable.ts";
+import { OptionInput } from "./OptionInput.tsx";
+import { Unfold } from "./Unfold.tsx";
+
+interface Props {
+  specs: OptionSpec[];
+  /** Only those that differ from the default. */
+  options: Options;
+  /** Defaults that replace the declared ones. */
+  inherited?: Options;
+  onChange: (options: Options) => void;
+}
+
+export function OptionForm(props: Props) {
+  const fields = (specs: OptionSpec[]) => (
+    <div class="fields">
+      {specs.map((spec) => (
+        <Field key={spec.name} {...props} spec={spec} />
+      ))}
+    </div>
+  );
+  const usual = props.specs.filter(({ advanced }) => !advanced);
+  const rare = props.specs.filter(({ advanced }) => advanced);
+  return (
+    <div class="option-form">
+      {usual.length > 0 && fields(usual)}
+      {rare.length > 0 && (
+        <Unfold label="More options" open={rare.some(({ name }) => name in props.options)}>
+          {() => fields(rare)}
+        </Unfold>
+      )}
+    </div>
+  );
+}
+
+function Field({ spec, specs, options, inherited = {}, onChange }: Props & { spec: OptionSpec }) {
+  const id = useId();
+  const fallback = inherited[spec.name] ?? spec.default;
+  const value = options[spec.name] ?? fallback;
+  const choice =
+    spec.kind.type === "choice" ? spec.kind.choices.find((c) => c.value === value) : null;
+
+  function change(next: unknown) {
+    // Values of one column mean nothing in another.
+    const dependents = specs.filter(({ levels_of }) => levels_of === spec.name);
+    const others = dependents.reduce((rest, { name }) => withOption(rest, name, null), options);
+    onChange(withOption(others, spec.name, next === fallback ? null : next));
+  }
+
+  return (
+    <div class="field">
+      <label for={id} title={spec.help}>
+        {spec.label}
+      </label>
+      <OptionInput
+        id={id}
+        spec={spec}
+        value={value}
+        pickable={pickable(spec, { ...inherited, ...options }, overview.value)}
+        onChange={change}
+      />
+      <p class="help">{choice?.help || spec.help}</p>
+    </div>
+  );
+}

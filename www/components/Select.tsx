@@ -1,0 +1,38 @@
+export interface Entry {
+  value: string;
+  label: string;
+}
+
+interface Props {
+  id?: string;
+  label?: string;
+  entries: Entry[];
+  /** The text of an entry that stands for no value. */
+  blank?: string;
+  value: string;
+  onPick: (value: string) => void;
+}
+
+export function Select({ id, label, entries, blank, value, onPick }: Props) {
+  // A column may have left with its file. It stays in sight, so that it can be changed.
+  const gone = value !== "" && entries.every((entry) => entry.value !== value);
+  return (
+    <select
+      id={id}
+      aria-label={label}
+      value={value}
+      disabled={entries.length === 0 && !gone}
+      onChange={({ currentTarget }) => onPick(currentTarget.value)}
+    >
+      {blank !== undefined && (
+        <option value="">{entries.length > 0 ? blank : "Nothing to choose"}</option>
+      )}
+      {gone && <option value={value}>{value}</option>}
+      {entries.map((entry) => (
+        <option key={entry.value} value={entry.value}>
+          {entry.label}
+        </option>
+      ))}
+    </select>
+  );
+}

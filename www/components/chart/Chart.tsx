@@ -1,0 +1,77 @@
+// A figure with its title, caption and downloads.
+
+import { useSignal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import type { Frame, Hotspot, SizedFigure } from "../../engine/types.ts";
+import { started } from "../../state/services.ts";
+import { Download } from "../Download.tsx";
+import { pngFile, svgFile } from "./export.ts";
+import { Picture } from "./Picture.tsx";
+
+/** A figure that wants more than this gets a row to itself. */
+const HALF_ROW = 700;
+
+interface Props {
+  sized: SizedFigure;
+  /** The start of the names of its files. */
+  stem: string;
+  outdated?: boolean;
+  /** The label of a mark to single out. */
+  selected?: string | null;
+  onPick?: (mark: Hotspot) => void;
+}
+
+export function Chart({ sized, stem, outdated, selected = null, onPick }: Props) {
+  const { name, title, caption } = sized.figure;
+  const chart = useMemo(() => started().display.chart(sized.figure), [sized]);
+  const zoom = useSignal<Frame | null>(null);
+  useEffect(
+    () => () => {
+      chart.release();
+      zoom.value = null;
+    },
+    [chart, zoom],
+  );
+
+  return (
+    <figure class={sized.size[0] > HALF_ROW ? "chart wide" : "chart"} data-name={name}>
+      <header>
+        <h3>{title}</h3>
+        {zoom.value && (
+          <button
+            type="button"
+            class="button quiet"
+            onClick={() => {
+              zoom.value = null;
+            }}
+          >
+            Reset zoom
+          </button>
+        )}
+        <Download
+          name={`${stem}-${name}.svg`}
+          outdated={outdated}
+          content={() => svgFile(chart, sized, zoom.value)}
+        >
+          SVG
+        </Download>
+        <Download
+          name={`${stem}-${name}.png`}
+          outdated={outdated}
+          content={() => pngFile(chart, sized, zoom.value)}
+        >
+          PNG
+        </Download>
+      </header>
+      <Picture
+        chart={chart}
+        title={title}
+        height={sized.size[1]}
+        zoom={zoom}
+        selected={selected}
+        onPick={onPick}
+      />
+      {caption && <figcaption>{caption}</figcaption>}
+    </figure>
+  );
+}

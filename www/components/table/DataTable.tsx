@@ -1,0 +1,92 @@
+// A table of any size, with search, sorting and download.
+
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { rowNamed } from "../../engine/columns.ts";
+import type { Table } from "../../engine/types.ts";
+import { started } from "../../state/services.ts";
+import { Download } from "../Download.tsx";
+import { count, counted } from "../format.ts";
+import { Icon, IconButton } from "../Icon.tsx";
+import { Grid } from "./Grid.tsx";
+import { defaultOrder, type Filter, matchingRows, sortedRows } from "./rows.ts";
+
+interface Props {
+  table: Table;
+  fileName: string;
+  outdated?: boolean;
+  filter?: Filter | null;
+  onClearFilter?: () => void;
+  /** The name of the row to mark. */
+  selected?: string;
+  onPick?: (name: string) => void;
+  /** What else can be done with the rows that are shown. */
+  actions?: (rows: number[]) => ComponentChildren;
+}
+
+export function DataTable(props: Props) {
+  const { table, filter = null } = props;
+  const search = useSignal("");
+  const order = useSignal(defaultOrder(table));
+  const sorted = useMemo(() => sortedRows(table, order.value), [table, order.value]);
+  const rows = useMemo(
+    () => matchingRows(table, sorted, search.value, filter),
+    [table, sorted, search.value, filter],
+  );
+  const noun = { genes: "gene", samples: "sample", sets: "set", other: "row" }[table.rows];
+  const all = counted(sorted.length, noun);
+  const isPart = rows.length < sorted.length;
+
+  return (
+    <div class="data-table">
+      <div class="toolbar">
+        <div class="search">
+          <Icon name="search" />
+          <input
+            type="search"
+            aria-label={`Search ${table.title}`}
+            placeholder={`Search ${noun}s`}
+            autocomplete="off"
+            spellcheck={false}
+            value={search.value}
+            onInput={({ currentTarget }) => {
+              search.value = currentTarget.value;
+            }}
+          />
+        </div>
+        {filter && (
+          <span class="chip">
+            {filter.value}
+            <IconButton
+              icon="close"
+              label="Show all rows"
+              onClick={() => props.onClearFilter?.()}
+            />
+          </span>
+        )}
+        <span class="muted row-count" role="status">
+          {isPart ? `${count(rows.length)} of ${all}` : all}
+        </span>
+        {props.actions?.(rows)}
+        <Download
+          name={props.fileName}
+          outdated={props.outdated}
+          content={() => started().display.csv(table, Uint32Array.from(rows))}
+        >
+          {isPart ? `CSV of these ${count(rows.length)}` : "CSV"}
+        </Download>
+      </div>
+      <Grid
+        table={table}
+        rows={rows}
+        order={order.value}
+        selected={props.selected === undefined ? -1 : rowNamed(table, props.selected)}
+        onOrder={(next) => {
+          order.value = next;
+        }}
+        onPick={props.onPick}
+      />
+    </div>
+  );
+}

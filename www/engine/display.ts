@@ -1,0 +1,72 @@
+// The page's side of the worker that draws figures and writes tables.
+
+import { rowNames } from "./columns.ts";
+import { Connection } from "./connection.ts";
+import type { Catalog, Frame, Hotspot, Table, Theme, View } from "./types.ts";
+
+export interface Picture {
+  svg: Blob;
+  /** The area inside the axes. */
+  frame: Frame;
+}
+
+/** A figure that the worker holds until it is released. */
+export interface ChartHandle {
+  draw(view: View): Promise<Picture>;
+  hotspotAt(x: number, y: number): Promise<Hotspot | null>;
+  release(): void;
+}
+
+export class DisplayClient {
+  private connection: Connection;
+  private charts = 0;
+
+  constructor(private readonly module: WebAssembly.Module) {
+    this.connection = this.connect();
+  }
+
+  catalog(): Promise<Catalog> {
+    return this.live().call((worker) => worker.catalog());
+  }
+
+  seriesColors(theme: Theme): Promise<string[]> {
+    return this.live().call((worker) => worker.seriesColors(theme));
+  }
+
+  chart(figure: unknown): ChartHandle {
+    const id = ++this.charts;
+    let holder: Connection | undefined;
+    // A worker that replaces a crashed one has to be given the figure again.
+    const holding = (): Connection => {
+      if (holder !== this.live()) {
+        holder = this.live();
+        holder.call((worker) => worker.addChart(id, figure)).catch(() => {});
+      }
+      return holder;
+    };
+    return {
+      draw: (view) => holding().call((worker) => worker.draw(id, view)),
+      hotspotAt: (x, y) => holding().call((worker) => worker.hotspotAt(id, x, y)),
+      release: () => void holder?.call((worker) => worker.removeChart(id)).catch(() => {}),
+    };
+  }
+
+  /** In a worker of its own, whose memory is given back afterwards: a table can be a whole matrix. */
+  async csv(table: Table, rows = Uint32Array.from(rowNames(table).keys())): Promise<Blob> {
+    const connection = this.connect();
+    try {
+      return await connection.call((worker) => worker.csv(table, rows));
+    } finally {
+      connection.close();
+    }
+  }
+
+  private live(): Connection {
+    if (this.connection.closed) this.connection = this.connect();
+    return this.connection;
+  }
+
+  private connect(): Connection {
+    return new Connection(0, (worker, lines) => worker.startDisplay(this.module, lines));
+  }
+}

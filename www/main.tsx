@@ -1,0 +1,16 @@
+import { render } from "preact";
+import { start } from "./boot/start.ts";
+import { scriptingInterface } from "./scripting.ts";
+import { services, startFailure } from "./state/services.ts";
+import { App } from "./views/App.tsx";
+import "./styles/index.css";
+
+const ready = start().then((started) => {
+  services.value = started;
+});
+ready.catch((error) => {
+  startFailure.value = String(error);
+});
+
+Object.assign(window, { ogive: scriptingInterface(ready) });
+render(<App />, document.body);

@@ -1,0 +1,85 @@
+// Which screen is shown, and moves that change the whole workspace.
+
+import { batch, signal } from "@preact/signals";
+import type { InputFile, Inputs, Options } from "../engine/client.ts";
+import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
+import { addFiles, inputs, setInputs, sharedOptions } from "./data.ts";
+import { clearSelection } from "./selection.ts";
+import { services, started } from "./services.ts";
+
+export const DATA_SCREEN = "data";
+
+/** The id of an analysis, or else the review of the data. Kept in the address, so Back works. */
+export const screen = signal(DATA_SCREEN);
+
+addEventListener("popstate", () => {
+  const id = location.hash.slice(1);
+  show(services.value && analysisNamed(id) ? id : DATA_SCREEN);
+});
+
+function show(id: string): void {
+  if (screen.value === id) return;
+  batch(() => {
+    clearSelection();
+    screen.value = id;
+  });
+  scrollTo(0, 0);
+}
+
+export function goTo(id: string): void {
+  if (screen.value !== id) history.pushState(null, "", `#${id}`);
+  show(id);
+}
+
+/** One click: shows the analysis, and runs it unless its result is already there. */
+export function openAnalysis(analysis: AnalysisState, options?: Options): void {
+  if (options) analysis.options.value = { ...analysis.options.value, ...options };
+  goTo(analysis.entry.about.id);
+  const { value, activity } = analysis.result;
+  const wanted = options || (!activity.value && (!value.value || analysis.outdated.value));
+  if (wanted && analysis.canRun.value) analysis.run();
+}
+
+/** Puts other files in place of the loaded ones, with none of their settings or results. */
+export function replaceData(
+  files: InputFile[],
+  options: Options = {},
+  choices: Inputs["choices"] = {},
+): Promise<void> {
+  return batch(() => {
+    for (const analysis of analyses.value) {
+      analysis.result.set(null);
+      analysis.options.value = {};
+    }
+    clearSelection();
+    goTo(DATA_SCREEN);
+    sharedOptions.value = options;
+    setInputs([], {});
+    return setInputs(files, choices);
+  });
+}
+
+export function closeData(): void {
+  replaceData([]);
+  started().engine.release();
+}
+
+export function openExample(): Promise<void> {
+  return replaceData(started().example.map((file) => ({ file, role: null })));
+}
+
+export function isExample(): boolean {
+  const { files } = inputs.value;
+  return files.length > 0 && files.every(({ file }) => started().example.includes(file));
+}
+
+/** The user's own files join those that are loaded, but are never mixed with the example. */
+export function acceptFiles(files: File[]): void {
+  if (files.length === 0) return;
+  if (isExample() || inputs.value.files.length === 0) {
+    replaceData(files.map((file) => ({ file, role: null })));
+  } else {
+    goTo(DATA_SCREEN);
+    addFiles(files);
+  }
+}

@@ -1,0 +1,77 @@
+import { FilePicker } from "../components/FilePicker.tsx";
+import { Icon } from "../components/Icon.tsx";
+import { Banner } from "../components/Notices.tsx";
+import { analyses } from "../state/analyses.ts";
+import { acceptFiles, openAnalysis, openExample } from "../state/navigation.ts";
+import { services, startFailure } from "../state/services.ts";
+import { AnalysisCards } from "./AnalysisCards.tsx";
+
+export function Welcome() {
+  const ready = services.value;
+  return (
+    <main class="welcome">
+      <h1>Gene-expression statistics that do not assume a bell curve</h1>
+      <p class="lead">
+        Drop a cohort and ask your question. Everything is computed in this browser tab: there is
+        nothing to install, and nothing is uploaded.
+      </p>
+      {startFailure.value && (
+        <Banner tone="problem">
+          Ogive could not start. It needs a current Chrome, Edge, Firefox or Safari. (
+          {startFailure.value})
+        </Banner>
+      )}
+
+      <div class="starts">
+        <section class="drop-zone">
+          <Icon name="drop" />
+          <h2>Drop an expression matrix and its sample sheet</h2>
+          <p class="muted">
+            CSV, TSV, Excel or GCT, gzipped or not, and files as they come from GEO, TCGA,
+            featureCounts, HTSeq or STAR
+          </p>
+          <FilePicker multiple onPick={acceptFiles} class="button primary">
+            {ready ? "Choose files" : "Starting…"}
+          </FilePicker>
+        </section>
+        <section class="card example">
+          <span class="eyebrow">Example</span>
+          <h2>158 breast tumours</h2>
+          <p class="muted">
+            8,659 genes on microarrays, with survival and oestrogen-receptor status. From Bild et
+            al., Nature 2006 (GSE3143).
+          </p>
+          <button type="button" class="button" disabled={!ready} onClick={openExample}>
+            Open the example
+            <Icon name="arrow" />
+          </button>
+        </section>
+      </div>
+
+      <p class="promise">
+        <Icon name="lock" />
+        <span>
+          <strong>Your files stay on this computer.</strong> Once loaded, the page tells the browser
+          to refuse its network requests, and only then accepts files. It keeps none of them after
+          you close the tab.
+        </span>
+      </p>
+
+      {ready && (
+        <>
+          <h2 class="section-title">Try a question on the example</h2>
+          <AnalysisCards
+            analyses={analyses.value}
+            onOpen={async (analysis) => {
+              await openExample();
+              openAnalysis(analysis);
+            }}
+          />
+          <footer class="muted">
+            Ogive {ready.catalog.version}. Free software under the MIT licence.
+          </footer>
+        </>
+      )}
+    </main>
+  );
+}

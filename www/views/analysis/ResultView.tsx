@@ -1,0 +1,91 @@
+// A result: the sentence first, then figures and tables that are linked both ways.
+
+import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { Chart } from "../../components/chart/Chart.tsx";
+import { Download } from "../../components/Download.tsx";
+import { Notices } from "../../components/Notices.tsx";
+import { Tiles } from "../../components/Tiles.tsx";
+import type { Filter } from "../../components/table/rows.ts";
+import type { Hotspot, Report } from "../../engine/types.ts";
+import type { Result } from "../../state/analyses.ts";
+import { selectGene, selection, selectSample } from "../../state/selection.ts";
+import { Products } from "./Products.tsx";
+import { ResultTables } from "./ResultTables.tsx";
+
+export function ResultView({ result, outdated }: { result: Result; outdated: boolean }) {
+  const { report, recipe } = result;
+  const filter = useSignal<Filter | null>(null);
+  const tables = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (result) filter.value = null;
+  }, [result, filter]);
+
+  function pick({ link, label }: Hotspot) {
+    if (link === "gene") selectGene(label, result);
+    else if (link === "sample") selectSample(label, result);
+    else if (link !== "none") {
+      filter.value = { column: link.filter, value: label };
+      tables.current?.scrollIntoView({ behavior: "smooth", block: "nearest" });
+    }
+  }
+
+  return (
+    <div class={outdated ? "result outdated" : "result"}>
+      <section class="card verdict">
+        <h2 class="headline">{report.headline}</h2>
+        <Tiles tiles={report.summary.flatMap(({ shown }) => (shown ? [shown] : []))} />
+        <Notices notices={report.notices} />
+        {!outdated && <Products result={result} />}
+      </section>
+      <div class="charts">
+        {report.figures.map((sized) => (
+          <Chart
+            key={sized.figure.name}
+            sized={sized}
+            stem={recipe.analysis}
+            outdated={outdated}
+            selected={selection.value?.name}
+            onPick={pick}
+          />
+        ))}
+      </div>
+      <div ref={tables}>
+        <ResultTables result={result} outdated={outdated} filter={filter} />
+      </div>
+      <Methods report={report} fileName={`${recipe.analysis}-methods.md`} outdated={outdated} />
+    </div>
+  );
+}
+
+function Methods({
+  report,
+  fileName,
+  outdated,
+}: {
+  report: Report;
+  fileName: string;
+  outdated: boolean;
+}) {
+  const file = async () => new Blob([report.methods_file], { type: "text/markdown" });
+  return (
+    <section class="card methods">
+      <header>
+        <h2>Methods, for your paper</h2>
+        <Download name={fileName} outdated={outdated} content={file}>
+          Text
+        </Download>
+      </header>
+      {report.methods.map((paragraph) => (
+        <p key={paragraph} class="prose">
+          {paragraph}
+        </p>
+      ))}
+      <ul class="references">
+        {report.references.map((reference) => (
+          <li key={reference}>{reference}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}

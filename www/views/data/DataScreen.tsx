@@ -1,0 +1,121 @@
+// What was understood from the files, with every guess open to change.
+
+import { FilePicker } from "../../components/FilePicker.tsx";
+import { count } from "../../components/format.ts";
+import { Icon } from "../../components/Icon.tsx";
+import { Banner, Notices } from "../../components/Notices.tsx";
+import { OptionForm } from "../../components/OptionForm.tsx";
+import { Status } from "../../components/Status.tsx";
+import { Tiles } from "../../components/Tiles.tsx";
+import { SmallTable } from "../../components/table/SmallTable.tsx";
+import { rowNames } from "../../engine/columns.ts";
+import type { DataOverview, Scale } from "../../engine/types.ts";
+import { analyses } from "../../state/analyses.ts";
+import {
+  inputs,
+  overview,
+  prepared,
+  readFiles,
+  reading,
+  setSharedOptions,
+  sharedOptions,
+} from "../../state/data.ts";
+import { acceptFiles, closeData, openAnalysis } from "../../state/navigation.ts";
+import { origin, returnToOrigin } from "../../state/products.ts";
+import { started } from "../../state/services.ts";
+import { AnalysisCards } from "../AnalysisCards.tsx";
+import { Files } from "./Files.tsx";
+import { OpenQuestions } from "./Questions.tsx";
+import { SampleSheet } from "./SampleSheet.tsx";
+
+const SCALES: Record<Scale, string> = { counts: "Counts", linear: "Linear", log: "Log" };
+
+export function DataScreen() {
+  const data = overview.value;
+  const problem = reading.value.value?.problem;
+  return (
+    <>
+      <header class="screen-title with-actions">
+        <h1>Your data</h1>
+        {inputs.value.files.some(({ file }) => file === origin.value?.derived) && (
+          <button type="button" class="button" onClick={returnToOrigin}>
+            Back to the genes
+          </button>
+        )}
+        <FilePicker multiple onPick={acceptFiles} class="button">
+          <Icon name="add" />
+          Add files
+        </FilePicker>
+        <button type="button" class="button" onClick={closeData}>
+          Start over
+        </button>
+      </header>
+      <Status slot={reading} />
+      {!reading.value.value && !reading.activity.value && (
+        <button type="button" class="button primary" onClick={readFiles}>
+          Read the files
+        </button>
+      )}
+      {problem && <Banner tone="problem">{problem}</Banner>}
+      {data && <Summary data={data} />}
+      <Status slot={prepared} />
+      <OpenQuestions />
+      <div class={data ? "columns" : undefined}>
+        <Files />
+        {data && <Preparation data={data} />}
+      </div>
+      {data && (
+        <>
+          <h2 class="section-title">What would you like to know?</h2>
+          <AnalysisCards analyses={analyses.value} onOpen={(analysis) => openAnalysis(analysis)} />
+          <SampleSheet data={data} />
+          <section class="card">
+            <h2>The first values, as they were read</h2>
+            <SmallTable table={data.preview} />
+          </section>
+        </>
+      )}
+    </>
+  );
+}
+
+function Summary({ data }: { data: DataOverview }) {
+  const kept = prepared.value.value;
+  const outOf = (part: number | undefined, all: number) =>
+    part === undefined || part === all ? count(all) : `${count(part)} of ${count(all)}`;
+  const scale = kept?.scale ?? data.scale.scale;
+  return (
+    <section class="card">
+      <Tiles
+        tiles={[
+          ["Genes", outOf(kept?.genes.length, data.genes)],
+          ["Samples", outOf(kept?.samples, rowNames(data.samples).length)],
+          ["Scale in the file", scale ? SCALES[scale] : "Unclear"],
+          ["Sample columns", count(data.columns.length)],
+        ]}
+      />
+    </section>
+  );
+}
+
+function Preparation({ data }: { data: DataOverview }) {
+  const { preparation, randomness } = started().catalog;
+  const evidence = {
+    level: data.scale.scale ? "info" : "warning",
+    text: data.scale.reason,
+    items: [],
+  } as const;
+  const guessed = !("scale" in sharedOptions.value) && evidence.text !== "";
+  const steps = prepared.value.value?.steps ?? [];
+  return (
+    <section class="card preparation">
+      <h2>Preparation, before every analysis</h2>
+      <Notices notices={guessed ? [{ ...evidence, items: [] }, ...steps] : steps} />
+      <OptionForm
+        specs={[...preparation, ...randomness]}
+        options={sharedOptions.value}
+        onChange={setSharedOptions}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+// The worker that holds the user's data and runs analyses on it.
+
+import { transfer } from "comlink";
+import { WorkerEngine } from "../generated/ogive.js";
+import { guarded, instantiate } from "./host.ts";
+import { startPool } from "./pool.ts";
+import type { Line } from "./protocol.ts";
+
+let engine: WorkerEngine;
+// Never sent to the page, where it would outlive a restart.
+let memory: WebAssembly.Memory;
+
+export const compute = {
+  /** The first line is this thread's. Each further one gets a thread of the pool. */
+  async startEngine(module: WebAssembly.Module, script: Blob, [own, ...pool]: [Line, ...Line[]]) {
+    memory = instantiate(module, own);
+    if (pool.length > 0) await startPool(script, pool);
+    engine = WorkerEngine.start();
+  },
+
+  answer(request: string, files: File[], attached: File[]): unknown {
+    return guarded(() => {
+      const response = engine.answer(request, files, attached);
+      return transfer({ response }, buffersIn(response));
+    });
+  },
+
+  memoryBytes: (): number => memory.buffer.byteLength,
+};
+
+/** Columns of numbers are moved to the page instead of copied. */
+function buffersIn(value: unknown, found: ArrayBuffer[] = []): ArrayBuffer[] {
+  if (value instanceof Uint8Array) {
+    found.push(value.buffer as ArrayBuffer);
+  } else if (typeof value === "object" && value !== null) {
+    for (const part of Object.values(value)) buffersIn(part, found);
+  }
+  return found;
+}

@@ -1,0 +1,37 @@
+// The worker that draws and exports, so that charts stay live while an analysis runs.
+
+import type { Catalog, Frame, Hotspot, Table, Theme, View } from "../engine/types.ts";
+import { Chart, catalog, csvParts, seriesColors } from "../generated/ogive.js";
+import { guarded, instantiate } from "./host.ts";
+import type { Line } from "./protocol.ts";
+
+const charts = new Map<number, Chart>();
+
+export const display = {
+  startDisplay(module: WebAssembly.Module, [line]: [Line, ...Line[]]): void {
+    instantiate(module, line);
+  },
+
+  catalog: (): Catalog => catalog(),
+
+  seriesColors: (theme: Theme): string[] => seriesColors(theme),
+
+  addChart: (id: number, figure: unknown) => guarded(() => void charts.set(id, Chart.of(figure))),
+
+  removeChart(id: number): void {
+    charts.get(id)?.free();
+    charts.delete(id);
+  },
+
+  draw: (id: number, view: View) =>
+    guarded(() => {
+      const [svg, frame]: [string, Frame] = charts.get(id)?.draw(view) ?? ["", null];
+      return { svg: new Blob([svg], { type: "image/svg+xml" }), frame };
+    }),
+
+  hotspotAt: (id: number, x: number, y: number) =>
+    guarded((): Hotspot | null => charts.get(id)?.hotspotAt(x, y) ?? null),
+
+  csv: (table: Table, rows: Uint32Array) =>
+    guarded(() => new Blob(csvParts(table, rows), { type: "text/csv" })),
+};

@@ -1,0 +1,12 @@
+// The one script of every worker. The first call that a worker gets decides its role.
+
+import { expose } from "comlink";
+import { compute } from "./compute.ts";
+import { display } from "./display.ts";
+import { poolThread } from "./pool.ts";
+
+const calls = { ...compute, ...poolThread, ...display };
+
+export type WorkerCalls = typeof calls;
+
+expose(calls);

@@ -1,0 +1,14 @@
+// What passes between the page and its workers, besides calls and their answers.
+
+/** Sent on a port of the thread's own, because a thread that is computing answers no call. */
+export type Signal =
+  | { kind: "advanced"; done: number }
+  | { kind: "stage"; name: string }
+  | { kind: "crashed"; cause: string };
+
+/** A thread's line to the page. */
+export interface Line {
+  port: MessagePort;
+  /** Shared with the page, which sets it to 1. Null where memory cannot be shared. */
+  cancelled: Int32Array | null;
+}
