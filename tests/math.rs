@@ -2,7 +2,7 @@
 
 mod support;
 
-use ogive::math::{moments, order, special, tail};
+use ogive::math::{lanes, moments, order, special, tail};
 use ogive::stats::fdr::benjamini_hochberg;
 use support::{assert_close, assert_relative, numbers, reference};
 
@@ -90,4 +90,15 @@ fn equal_values_have_no_variance() {
 #[test]
 fn benjamini_hochberg_matches_r_with_ties_and_a_missing_value() {
     assert_close(&benjamini_hochberg(&column("tests")), &column("adjusted"), 1e-14);
+}
+
+#[test]
+fn exponentials_and_logarithms_in_lanes_match_the_standard_library() {
+    let powers: Vec<f64> = (-1000..=7000).map(|tenths| f64::from(tenths) / 10.0).collect();
+    let exact: Vec<f64> = powers.iter().map(|power| power.exp()).collect();
+    let mut mapped = Vec::new();
+    lanes::map_into(&powers, &mut mapped, lanes::exp);
+    assert_relative(&mapped, &exact, 1e-9);
+    lanes::map_into(&exact, &mut mapped, lanes::ln);
+    assert_close(&mapped, &powers, 1e-12);
 }

@@ -19,10 +19,6 @@ fn classify(rows: &[Vec<f64>], rule: Rule) -> Vec<GeneShape> {
     Classifier::new(rule).classify(&matrix(rows), &job()).unwrap()
 }
 
-fn p_value(gene: &GeneShape, family: Shape) -> f64 {
-    gene.fit(family).map_or(f64::NAN, |fit| fit.p_value)
-}
-
 fn share(genes: &[GeneShape], holds: impl Fn(&GeneShape) -> bool) -> f64 {
     genes.iter().filter(|gene| holds(gene)).count() as f64 / genes.len() as f64
 }
@@ -70,13 +66,13 @@ fn reference_genes() -> Vec<(GeneShape, Value)> {
     let expected = reference("shapes")["genes"].as_array().unwrap().clone();
     let mut rows: Vec<_> = expected.iter().map(|gene| numbers(&gene["values"])).collect();
     rows.iter_mut().for_each(|row| row.resize(550, f64::NAN));
-    classify(&rows, Rule::Parsimonious).into_iter().zip(expected).collect()
+    classify(&rows, Rule::Paper).into_iter().zip(expected).collect()
 }
 
 #[test]
 fn shapiro_wilk_matches_r_from_3_to_550_values() {
     for (gene, r) in reference_genes() {
-        let actual = [p_value(&gene, Shape::Normal), p_value(&gene, Shape::Lognormal)];
+        let actual = [gene.p_value(Shape::Normal), gene.p_value(Shape::Lognormal)];
         assert_relative(&actual, &numbers(&json!([r["p_normal"], r["p_lognormal"]])), 1e-6);
     }
 }
@@ -90,11 +86,11 @@ fn the_test_of_normality_changes_beyond_5000_values() {
     let genes = classify(&[shorter, long], Rule::Parsimonious);
     let expected = reference("shapes");
     let expected = numbers(&json!([expected["p_of_5000"], expected["distance_of_6000"]]));
-    assert_relative(&[p_value(&genes[0], Shape::Normal)], &expected[..1], 1e-6);
+    assert_relative(&[genes[0].p_value(Shape::Normal)], &expected[..1], 1e-6);
     assert_close(&[genes[1].fit(Shape::Normal).unwrap().statistic], &expected[1..], 1e-6);
 
     let normal = classify(&simulate(Shape::Normal, 600, 6000), Rule::Parsimonious);
-    assert_close(&[share(&normal, |gene| p_value(gene, Shape::Normal) < 0.2)], &[0.2], 0.05);
+    assert_close(&[share(&normal, |gene| gene.p_value(Shape::Normal) < 0.2)], &[0.2], 0.05);
     assert!(share(&normal, |gene| gene.shape == Shape::Normal) > 0.97);
     let gamma = classify(&simulate(Shape::Gamma, 50, 6000), Rule::Parsimonious);
     assert!(share(&gamma, |gene| gene.shape == Shape::Gamma) > 0.9);
@@ -186,10 +182,36 @@ fn skew_in_either_direction_is_not_taken_for_two_modes() {
 }
 
 #[test]
+fn rounding_changes_few_labels_and_leaves_the_reported_tests_as_in_r() {
+    let exact: Vec<_> = [Shape::Normal, Shape::Gamma, Shape::Bimodal, Shape::Unknown]
+        .iter()
+        .flat_map(|&shape| simulate(shape, 200, 400))
+        .collect();
+    let round = |row: &Vec<f64>| row.iter().map(|x| (x * 5.0).round() / 5.0).collect();
+    let rounded: Vec<Vec<f64>> = exact.iter().map(round).collect();
+    let (before, after) = (classify(&exact, Rule::default()), classify(&rounded, Rule::default()));
+    let kept = before.iter().zip(&after).filter(|(a, b)| a.shape == b.shape).count();
+    println!("{kept} of 800 labels kept");
+    assert!(kept > 760 && before.iter().all(|gene| gene.rounded.is_none()));
+
+    let as_given = classify(&rounded[..200], Rule::Paper);
+    assert!(share(&as_given, |gene| gene.p_value(Shape::Normal) < 0.01) > 0.3);
+    let output = analyse("shapes", &rounded[..200]);
+    let number = |name, row| output.tables[0].column(name).unwrap().number(row);
+    for (row, gene) in as_given.iter().enumerate() {
+        assert_eq!(number("p_normal", row), gene.p_value(Shape::Normal));
+        assert_eq!(number("bimodality_index", row), gene.mixture.unwrap().bimodality_index());
+        assert_eq!(number("p_normal_unrounded", row), after[row].p_value(Shape::Normal));
+    }
+    let sweep = analyse("box-cox", &rounded[..200]);
+    assert!(sweep.summary_value("share_untransformed").unwrap().as_f64().unwrap() > 0.97);
+}
+
+#[test]
 fn the_papers_rule_takes_the_largest_p_value() {
     let genes = classify(&simulate(Shape::Normal, 1000, 200), Rule::Paper);
     for gene in genes.iter().filter(|gene| gene.fit(gene.shape).is_some()) {
-        assert!(gene.fits.iter().flatten().all(|fit| fit.p_value <= p_value(gene, gene.shape)));
+        assert!(gene.fits.iter().flatten().all(|fit| fit.p_value <= gene.p_value(gene.shape)));
     }
     assert_close(&[share(&genes, |gene| gene.shape == Shape::Normal)], &[0.5], 0.1);
 }
@@ -203,7 +225,7 @@ fn bootstrap_p_values_hold_their_level_at_sizes_between_tables() {
             let genes = classifier.classify(&values, &job()).unwrap();
             // About four standard errors of the table's and the genes' sampling error together.
             for (level, tolerance) in [(0.01, 0.0065), (0.05, 0.015), (0.5, 0.035)] {
-                let rejected = share(&genes, |gene| p_value(gene, family) < level);
+                let rejected = share(&genes, |gene| gene.p_value(family) < level);
                 assert!((rejected - level).abs() < tolerance, "{family:?} {samples}: {rejected}");
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::shapes::{SHAPE_PAPER, normality_test_name, reason, tie_notice};
+use super::shapes::{ROUNDING_METHOD, SHAPE_PAPER, normality_test_name, reason, tie_notice};
 use super::{About, Analysis, Context, Detail, Output, SummaryValue, Topic};
 use crate::data::NumberStyle::{Integer, PValue, Share};
 use crate::data::{Column, Notice, RowKind, Table, words};
@@ -82,8 +82,13 @@ impl Analysis for BoxCox {
                 "Following de Torrenté et al. (2020), the log2 values x of each gene with all \
                  values above zero were transformed to (x^λ - 1) / λ for each whole λ from -10 to \
                  10 (ln x for λ = 0; Box and Cox 1964). A gene was counted as normal if the {} \
-                 test gave p ≥ {LEVEL}.",
-                normality_test_name(expression.samples.len())
+                 test gave p ≥ {LEVEL}.{}",
+                normality_test_name(expression.samples.len()),
+                if outcomes.iter().flatten().any(|sweep| sweep.rounded) {
+                    ROUNDING_METHOD
+                } else {
+                    ""
+                }
             ),
             references: vec![
                 SHAPE_PAPER,
@@ -148,7 +153,9 @@ fn gene_table(ids: &Arc<[String]>, outcomes: &[Outcome]) -> Table {
         Column::numbers(name, label, style, values)
     };
     let notes = outcomes.iter().map(|outcome| match outcome {
-        Ok(sweep) => if sweep.tied { "many tied values" } else { "" }.into(),
+        Ok(sweep) if sweep.rounded => "rounded: judged with ties spread out".into(),
+        Ok(sweep) if sweep.tied => "many tied values".into(),
+        Ok(_) => String::new(),
         Err(obstacle) => format!("not tested: {}", reason(*obstacle)),
     });
     let columns = vec![

@@ -12,7 +12,7 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// `sorted` holds at least one value, and all are finite.
+    /// `sorted` holds finite values that are not all the same.
     pub fn of(sorted: &[f64]) -> Self {
         let count = sorted.len() as f64;
         let shown = without_far_outliers(sorted);
@@ -23,8 +23,7 @@ impl Histogram {
             ((2.0 * spread).min(range / 2.0) / count.cbrt()).clamp(range / BINS.1, range / BINS.0);
         // Rounded values fill bins evenly only if each bin spans whole rounding steps.
         let gaps = shown.windows(2).map(|pair| pair[1] - pair[0]);
-        let step = gaps.filter(|&gap| gap > 1e-9 * range).reduce(f64::min).unwrap_or(1.0);
-        let step = step.min(if range > 0.0 { range / BINS.0 } else { step });
+        let step = gaps.filter(|&gap| gap > 1e-9 * range).fold(range / BINS.0, f64::min);
         let width = (width / step).round().max(1.0) * step;
         let start = low - step / 2.0;
 
@@ -39,7 +38,8 @@ impl Histogram {
 /// Those within the span of the middle 95% from its ends.
 fn without_far_outliers(sorted: &[f64]) -> &[f64] {
     let (low, high) = (quantile(sorted, 0.025), quantile(sorted, 0.975));
-    let span = if high > low { high - low } else { f64::INFINITY };
+    let range = sorted[sorted.len() - 1] - sorted[0];
+    let span = if high - low > 1e-9 * range { high - low } else { f64::INFINITY };
     &sorted
         [sorted.partition_point(|&x| x < low - span)..sorted.partition_point(|&x| x <= high + span)]
 }

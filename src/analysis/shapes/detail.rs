@@ -31,7 +31,7 @@ pub fn of(expression: &Expression, row: usize, gene: &GeneShape) -> Detail {
     detail.figures =
         vec![histogram(id, &sorted, gene, chosen), quantiles(id, sorted, names, chosen)];
     detail.tables = vec![fits(gene, mixture)];
-    if gene.tied || gene.obstacle == Some(Obstacle::NotPositive) {
+    if gene.tied || gene.rounded.is_some() || gene.obstacle == Some(Obstacle::NotPositive) {
         detail.notices.push(Notice::info(format!("Note: {}.", text::caveats(gene))));
     }
     detail

@@ -17,8 +17,10 @@ pub fn results(ids: &Arc<[String]>, genes: &[GeneShape]) -> Table {
     let numbers = |name: &str, label: &str, style, value: &dyn Fn(&GeneShape) -> Option<f64>| {
         Column::numbers(name, label, style, genes.iter().map(|g| value(g).unwrap_or(f64::NAN)))
     };
-    let p_values = |family| -> Vec<f64> {
-        genes.iter().map(|gene| gene.fit(family).map_or(f64::NAN, |fit| fit.p_value)).collect()
+    let p_values = |family| -> Vec<f64> { genes.iter().map(|g| g.p_value(family)).collect() };
+    let p_as_given = |gene: &GeneShape, family: Shape| {
+        let given = gene.rounded.and_then(|rounded| rounded.p_values.get(family as usize).copied());
+        given.unwrap_or(gene.p_value(family))
     };
     let fitting = |gene: &GeneShape| {
         let accepted = gene.accepted().filter(|_| gene.is_classified());
@@ -31,7 +33,7 @@ pub fn results(ids: &Arc<[String]>, genes: &[GeneShape]) -> Table {
         shape_column(genes.iter().map(|gene| gene.shape))
             .with_help("The shape chosen for the gene's log2 values."),
         numbers("bimodality_index", "Bimodality", Decimal, &|gene| {
-            Some(gene.mixture?.bimodality_index())
+            Some(gene.rounded.map_or(gene.mixture?.bimodality_index(), |r| r.bimodality_index))
         })
         .with_help(&format!(
             "How far apart and how balanced two fitted modes are. Bimodal genes exceed \
@@ -44,9 +46,17 @@ pub fn results(ids: &Arc<[String]>, genes: &[GeneShape]) -> Table {
             Shape::Normal | Shape::Lognormal => "",
             _ => " The bootstrap cannot go below 0.0001.",
         };
-        Column::numbers(&name, &format!("p {adjective}"), PValue, p_values(family))
+        numbers(&name, &format!("p {adjective}"), PValue, &|gene| Some(p_as_given(gene, family)))
             .with_help(&format!("Below {LEVEL}, the gene does not fit a {adjective} curve.{floor}"))
     }));
+    if genes.iter().any(|gene| gene.rounded.is_some()) {
+        columns.extend([Shape::Normal, Shape::Lognormal].map(|family| {
+            let name = family.name();
+            let (name, label) = (format!("p_{name}_unrounded"), format!("p {name}, unrounded"));
+            Column::numbers(&name, &label, PValue, p_values(family))
+                .with_help("With the ties from rounding spread out. This p decides the shape.")
+        }));
+    }
     columns.extend([
         Column::numbers(
             "q_normal",

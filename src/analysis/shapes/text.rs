@@ -13,6 +13,9 @@ pub const SHAPE_PAPER: &str = "de Torrenté L, et al. (2020). The shape of gene 
     distributions matter: how incorporating distribution shape improves the interpretation of \
     cancer transcriptomic data. BMC Bioinformatics 21(Suppl 21), 562.";
 
+pub const ROUNDING_METHOD: &str = " Where a gene's values had been rounded, tied values were first \
+    spread evenly over their rounding interval.";
+
 /// At the start of a sentence or label.
 pub fn title(shape: Shape) -> &'static str {
     ["Normal", "Lognormal", "Cauchy", "Gamma", "Pareto", "Bimodal", "Unknown"][shape as usize]
@@ -54,6 +57,12 @@ pub fn caveats(gene: &GeneShape) -> String {
     if gene.shape == Shape::Unknown && gene.is_classified() {
         let tail = if gene.skewness < 0.0 { "left" } else { "right" };
         caveats.push(format!("no shape fits (longer tail to the {tail})"));
+    }
+    if let Some(rounded) = gene.rounded {
+        caveats.push(format!(
+            "rounded to {}: judged with ties spread out",
+            words::number(rounded.step)
+        ));
     }
     if gene.tied {
         let no_cauchy = gene.fit(Shape::Cauchy).is_none();
@@ -152,6 +161,13 @@ pub fn notices(expression: &Expression, genes: &[GeneShape], rule: Rule) -> Vec<
             "Values are missing in {genes}. Each was tested on the samples that it has."
         ))
     });
+    about_genes(ids_where(&|gene| gene.rounded.is_some()), &|genes| {
+        Notice::info(format!(
+            "The values of {genes} are rounded, which tests of fit mistake for a misfit. Their \
+             shapes were judged with tied values spread over the rounding interval. The table has \
+             the normal and lognormal p-values both as given and unrounded."
+        ))
+    });
     notices.extend(tie_notice(ids_where(&|gene| gene.tied), genes.len()));
     if uses_lilliefors(genes) {
         notices.push(Notice::info(format!(
@@ -172,6 +188,8 @@ pub fn methods(genes: &[GeneShape], rule: Rule) -> String {
         true => format!("; beyond {} values, the Lilliefors test", words::count(MOST_FOR_SHAPIRO)),
         false => String::new(),
     };
+    let rounding =
+        if genes.iter().any(|gene| gene.rounded.is_some()) { ROUNDING_METHOD } else { "" };
     let choice = match rule {
         Rule::Parsimonious => format!(
             "A gene was called bimodal if its index exceeded {BIMODAL_INDEX}, the smaller \
@@ -193,7 +211,7 @@ pub fn methods(genes: &[GeneShape], rule: Rule) -> String {
          Shapiro-Wilk test (Royston 1992{large}). Cauchy (median and half the interquartile \
          range), gamma and Pareto (maximum likelihood) fits were tested by the Kolmogorov-Smirnov \
          distance against {} refitted parametric bootstrap draws, shared between genes. {choice} \
-         Genes that fitted no family were called unknown.",
+         Genes that fitted no family were called unknown.{rounding}",
         words::count(DRAWS)
     )
 }

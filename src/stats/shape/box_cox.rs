@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use super::gene::{FEWEST_VALUES, Obstacle, has_heavy_ties};
 use super::normality::NormalityTest;
 use super::null::NullTables;
+use super::rounding::{rounding_step, spread_ties};
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::{Matrix, lanes, order};
+use crate::math::{Matrix, lanes, moments, order};
 
 const HIGHEST_POWER: usize = 10;
 pub const LAMBDAS: RangeInclusive<i32> = -(HIGHEST_POWER as i32)..=HIGHEST_POWER as i32;
@@ -18,6 +19,8 @@ pub struct Sweep {
     pub p_values: [f64; 2 * HIGHEST_POWER + 1],
     /// As in [`super::GeneShape`].
     pub tied: bool,
+    /// The values were rounded, and their ties were spread out first.
+    pub rounded: bool,
 }
 
 impl Sweep {
@@ -39,6 +42,10 @@ pub fn box_cox_sweep(
         if sorted.len() < FEWEST_VALUES {
             return Err(Obstacle::TooFewValues);
         }
+        let step = rounding_step(sorted, moments::variance(sorted).sqrt());
+        if let Some(step) = step {
+            spread_ties(sorted, step);
+        }
         Obstacle::of(sorted).map_or(Ok(()), Err)?;
         let (lowest, highest) = (sorted[0], sorted[sorted.len() - 1]);
         let mut p_values = [0.0; 2 * HIGHEST_POWER + 1];
@@ -56,6 +63,6 @@ pub fn box_cox_sweep(
                     test.run(powers, &nulls).1;
             }
         }
-        Ok(Sweep { p_values, tied: has_heavy_ties(sorted) })
+        Ok(Sweep { p_values, tied: has_heavy_ties(sorted), rounded: step.is_some() })
     })
 }

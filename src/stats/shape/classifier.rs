@@ -33,7 +33,7 @@ impl Classifier {
         self.nulls.prepare_for_normality(samples.len(), job)?;
         let mut genes = job.part(0.7).map(values.rows(), Measurer::default, |measurer, gene| {
             let row = values.row(gene);
-            measurer.measure(samples.iter().map(|&sample| row[sample]), &self.nulls)
+            measurer.measure(samples.iter().map(|&sample| row[sample]), self.rule, &self.nulls)
         })?;
 
         let is_pending = |fit: &Fit| fit.p_value.is_nan();

@@ -5,7 +5,8 @@ use super::curve::{self, Curve, Fitted, Positive};
 use super::mixture::{Mixture, MixtureFitter};
 use super::normality::{FEWEST_FOR_SHAPIRO, NormalityTest};
 use super::null::NullTables;
-use super::rule::{LEVEL, MODEST_INDEX};
+use super::rounding::{rounding_step, spread_ties};
+use super::rule::{LEVEL, MODEST_INDEX, Rule};
 use crate::math::{moments, order};
 
 /// With fewer values no test can reject anything, and every gene would pass as normal.
@@ -31,6 +32,8 @@ pub struct GeneShape {
     pub obstacle: Option<Obstacle>,
     /// So many values are equal that the tests, which assume none are, reject too readily.
     pub tied: bool,
+    /// The values were rounded, so `mixture` and `fits` are those of the values with ties spread.
+    pub rounded: Option<Rounded>,
     /// Of a skewed curve with one mode. Fitted only if the bimodality index calls for that rival.
     pub(super) skewed_log_likelihood: Option<f64>,
 }
@@ -42,6 +45,15 @@ pub struct Fit {
     /// Shapiro and Wilk's W, or the Kolmogorov-Smirnov distance.
     pub statistic: f64,
     pub p_value: f64,
+}
+
+/// The step to which a gene was rounded, and the results for its values as they were given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rounded {
+    pub step: f64,
+    pub bimodality_index: f64,
+    /// Of the normal and the lognormal fit.
+    pub p_values: [f64; 2],
 }
 
 /// Why some tests, or all, could not be run.
@@ -94,6 +106,11 @@ impl GeneShape {
         self.fits.get(family as usize)?.as_ref()
     }
 
+    /// NaN if the family could not be fitted.
+    pub fn p_value(&self, family: Shape) -> f64 {
+        self.fit(family).map_or(f64::NAN, |fit| fit.p_value)
+    }
+
     /// The fits that their tests do not reject.
     pub fn accepted(&self) -> impl Iterator<Item = &Fit> {
         self.fits.iter().flatten().filter(|fit| fit.is_accepted())
@@ -113,11 +130,33 @@ pub(super) struct Measurer {
 impl Measurer {
     /// Leaves the shape unknown and the bootstrap p-values NaN: which null tables those need is
     /// known only when every gene has been measured.
-    pub fn measure(&mut self, values: impl Iterator<Item = f64>, nulls: &NullTables) -> GeneShape {
+    pub fn measure(
+        &mut self,
+        values: impl Iterator<Item = f64>,
+        rule: Rule,
+        nulls: &NullTables,
+    ) -> GeneShape {
+        self.sorted.clear();
+        self.sorted.extend(values.filter(|value| !value.is_nan()));
+        order::sort(&mut self.sorted);
+        let given = self.measure_sorted(nulls);
+        let (Rule::Parsimonious, Some(mixture), Some(step)) =
+            (rule, given.mixture, rounding_step(&self.sorted, given.sd))
+        else {
+            return given;
+        };
+        spread_ties(&mut self.sorted, step);
+        let GeneShape { mean, sd, skewness, kurtosis, .. } = given;
+        let rounded = Some(Rounded {
+            step,
+            bimodality_index: mixture.bimodality_index(),
+            p_values: [Shape::Normal, Shape::Lognormal].map(|family| given.p_value(family)),
+        });
+        GeneShape { mean, sd, skewness, kurtosis, rounded, ..self.measure_sorted(nulls) }
+    }
+
+    fn measure_sorted(&mut self, nulls: &NullTables) -> GeneShape {
         let Self { sorted, logs, scratch, normality, mixture } = self;
-        sorted.clear();
-        sorted.extend(values.filter(|value| !value.is_nan()));
-        order::sort(sorted);
         let count = sorted.len();
         let mut gene = GeneShape {
             shape: Shape::Unknown,
@@ -130,6 +169,7 @@ impl Measurer {
             fits: [None; 5],
             obstacle: Obstacle::of(sorted),
             tied: false,
+            rounded: None,
             skewed_log_likelihood: None,
         };
         if !matches!(gene.obstacle, None | Some(Obstacle::NotPositive)) {

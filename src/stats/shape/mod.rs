@@ -8,12 +8,13 @@ mod gene;
 mod mixture;
 mod normality;
 mod null;
+mod rounding;
 mod rule;
 
 pub use box_cox::{LAMBDAS, Sweep, box_cox_sweep};
 pub use classifier::Classifier;
 pub use curve::Curve;
-pub use gene::{FEWEST_VALUES, Fit, GeneShape, Obstacle};
+pub use gene::{FEWEST_VALUES, Fit, GeneShape, Obstacle, Rounded};
 pub use mixture::Mixture;
 pub use normality::{FEWEST_FOR_SHAPIRO, MOST_FOR_SHAPIRO};
 pub use null::DRAWS;
