@@ -331,6 +331,7 @@ fn a_histogram_of_rounded_values_has_even_bars_and_drops_only_far_outliers() {
     let full = &densities[..densities.len() - 1];
     assert_close(full, &vec![full[0]; full.len()], 1e-12);
     assert_close(&[densities.iter().sum::<f64>() * (edges[1] - edges[0])], &[600.0 / 601.0], 1e-9);
+    assert_eq!(Histogram::of(&[vec![0.0; 195], vec![4.0; 5]].concat()).outside, 0);
 }
 
 #[test]

@@ -37,7 +37,7 @@ impl Histogram {
 
 /// Those within the span of the middle 95% from its ends.
 fn without_far_outliers(sorted: &[f64]) -> &[f64] {
-    let (low, high) = (quantile(sorted, 0.025), quantile(sorted, 0.975));
+    let (low, high) = (sorted[sorted.len() / 40], sorted[sorted.len() - 1 - sorted.len() / 40]);
     let range = sorted[sorted.len() - 1] - sorted[0];
     let span = if high - low > 1e-9 * range { high - low } else { f64::INFINITY };
     &sorted
