@@ -87,7 +87,7 @@ impl<'a> Side<'a> {
         if self.names.len() > MOST_LABELLED {
             560.0
         } else {
-            (26.0 * count).min(200.0 + 9.5 * count).max(60.0)
+            (26.0 * count).min(170.0 + 8.5 * count).max(60.0)
         }
     }
 

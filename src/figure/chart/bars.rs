@@ -72,7 +72,7 @@ impl Painter<'_> {
             if matches!(layer.marks, Marks::Histogram { .. }) {
                 let gap = if bar.width > 4.0 { 0.8 } else { 0.0 };
                 bar = Frame { left: bar.left + gap / 2.0, width: bar.width - gap, ..bar };
-                paint = paint.mix(key::histogram_opacity(plot));
+                paint = paint.mix(key::histogram_opacity(plot, layer));
             }
             self.crowding.add_block(bar);
             self.canvas.rectangle(bar, paint);
@@ -119,7 +119,7 @@ impl Painter<'_> {
             };
             let (bounds, paint) = match (bounds(outward), bounds(-outward)) {
                 (outside, _) if room.encloses(outside) => (outside, palette.ink),
-                (_, inside) if bar.encloses(inside) => (inside, palette.surface),
+                (_, inside) if bar.encloses(inside.grown(-1.0)) => (inside, palette.surface),
                 _ => continue,
             };
             self.crowding.add_block(bounds);

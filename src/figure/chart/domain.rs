@@ -81,11 +81,10 @@ pub fn scales(plot: &Plot, lanes: &Lanes) -> [Scale; 2] {
             Marks::Points { x, y }
             | Marks::Line { x, y, .. }
             | Marks::Steps { x, y, .. }
-            | Marks::Ticks { x, y }
-            | Marks::Text { x, y, .. } => include_pairs([&mut across, &mut up], x, y),
-            Marks::Bubbles { x, y, .. } => {
+            | Marks::Ticks { x, y } => include_pairs([&mut across, &mut up], x, y),
+            Marks::Bubbles { x, y, .. } | Marks::Text { x, y, .. } => {
                 include_pairs([&mut across, &mut up], x, y);
-                (across.margin, up.margin) = (0.09, 0.09);
+                (across.margin, up.margin) = (across.margin.max(0.08), up.margin.max(0.08));
             }
             Marks::Band { x, low, high } | Marks::StepBand { x, low, high } => {
                 include_pairs([&mut across, &mut up], x, low);
@@ -109,7 +108,7 @@ pub fn scales(plot: &Plot, lanes: &Lanes) -> [Scale; 2] {
                 length.iter().for_each(|&length| measure.include(length));
                 measure.ground();
                 if super::bars::have_value_labels(plot) {
-                    measure.margin = if plot.has_upright_bars() { 0.09 } else { 0.13 };
+                    measure.margin = if plot.has_upright_bars() { 0.09 } else { 0.15 };
                 }
             }
             Marks::Intervals { at, estimate, low, high } => {

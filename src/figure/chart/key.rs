@@ -23,12 +23,14 @@ pub fn color_bar_title<'a>(plot: &'a Plot, layer: &'a Layer) -> &'a str {
     layer.legend.as_deref().or(plot.legend_title.as_deref()).unwrap_or_default()
 }
 
-/// A histogram is the background to any curves, so it is paler where there are some.
-pub fn histogram_opacity(plot: &Plot) -> f64 {
-    let count =
-        |test: fn(&Marks) -> bool| plot.layers.iter().filter(|layer| test(&layer.marks)).count();
-    let histograms = count(|marks| matches!(marks, Marks::Histogram { .. }));
-    if histograms + count(|marks| matches!(marks, Marks::Line { .. })) > 1 { 0.55 } else { 0.85 }
+/// A histogram is paler where it is the background to curves or shows through another.
+pub fn histogram_opacity(plot: &Plot, layer: &Layer) -> f64 {
+    let rivals = plot.layers.iter().filter(|other| match other.marks {
+        Marks::Histogram { .. } => other.color != Color::Muted && other.color != layer.color,
+        Marks::Line { .. } => true,
+        _ => false,
+    });
+    if rivals.count() > 0 { 0.55 } else { 0.9 }
 }
 
 pub fn bubble_sizes(plot: &Plot) -> Option<(f64, f64)> {
@@ -43,8 +45,8 @@ pub fn bubble_radius(size: f64, largest: f64) -> f64 {
     (LARGEST_BUBBLE * (size / largest).min(1.0).sqrt()).max(2.0)
 }
 
-fn swatch(plot: &Plot, marks: &Marks, paint: Paint) -> Option<(Swatch, Paint)> {
-    Some(match marks {
+fn swatch(plot: &Plot, layer: &Layer, paint: Paint) -> Option<(Swatch, Paint)> {
+    Some(match &layer.marks {
         Marks::Points { .. } | Marks::Bubbles { .. } | Marks::Intervals { .. } => {
             (Swatch::Dot(4.0), paint)
         }
@@ -55,7 +57,7 @@ fn swatch(plot: &Plot, marks: &Marks, paint: Paint) -> Option<(Swatch, Paint)> {
         Marks::Band { .. } | Marks::StepBand { .. } => {
             (Swatch::Square, paint.mix(1.5 * BAND_OPACITY))
         }
-        Marks::Histogram { .. } => (Swatch::Square, paint.mix(histogram_opacity(plot))),
+        Marks::Histogram { .. } => (Swatch::Square, paint.mix(histogram_opacity(plot, layer))),
         Marks::Bars { .. } | Marks::Box { .. } => (Swatch::Square, paint),
         Marks::Ticks { .. } => (Swatch::Tick, paint),
         Marks::Text { .. } | Marks::AtRisk { .. } | Marks::Note(_) | Marks::TextColumn { .. } => {
@@ -64,11 +66,11 @@ fn swatch(plot: &Plot, marks: &Marks, paint: Paint) -> Option<(Swatch, Paint)> {
     })
 }
 
-fn series(plot: &Plot, palette: &Palette) -> Vec<Item> {
+fn series(plot: &Plot, heading: Option<&str>, palette: &Palette) -> Vec<Item> {
     let mut entries: Vec<(&String, Vec<(Swatch, Paint)>)> = Vec::new();
     for layer in plot.layers.iter().filter(|layer| !matches!(layer.color, Color::ByValue { .. })) {
         let Some(name) = &layer.legend else { continue };
-        let Some(swatch) = swatch(plot, &layer.marks, palette.paint(&layer.color)) else {
+        let Some(swatch) = swatch(plot, layer, palette.paint(&layer.color)) else {
             continue;
         };
         match entries.iter_mut().find(|entry| entry.0 == name) {
@@ -77,7 +79,7 @@ fn series(plot: &Plot, palette: &Palette) -> Vec<Item> {
             None => entries.push((name, vec![swatch])),
         }
     }
-    let heading = plot.legend_title.clone().filter(|_| !entries.is_empty()).map(Item::Heading);
+    let heading = heading.filter(|_| !entries.is_empty()).map(|text| Item::Heading(text.into()));
     let entries = entries.into_iter().map(|(name, swatches)| Item::Entry(name.clone(), swatches));
     heading.into_iter().chain(entries).collect()
 }
@@ -103,8 +105,13 @@ fn sizes(plot: &Plot, palette: &Palette) -> Option<Vec<Item>> {
 
 pub fn items(plot: &Plot, palette: &Palette) -> Vec<Vec<Item>> {
     let by_value = plot.layers.iter().find(|layer| matches!(layer.color, Color::ByValue { .. }));
-    let color_bar = by_value.zip(gradient(plot, palette)).map(|(layer, gradient)| {
-        vec![Item::ColorBar(color_bar_title(plot, layer).into(), gradient)]
-    });
-    [Some(series(plot, palette)), color_bar, sizes(plot, palette)].into_iter().flatten().collect()
+    let bar_title = by_value.map(|layer| color_bar_title(plot, layer));
+    let color_bar = bar_title
+        .zip(gradient(plot, palette))
+        .map(|(title, gradient)| vec![Item::ColorBar(title.into(), gradient)]);
+    let heading = plot.legend_title.as_deref().filter(|&title| Some(title) != bar_title);
+    [color_bar, Some(series(plot, heading, palette)), sizes(plot, palette)]
+        .into_iter()
+        .flatten()
+        .collect()
 }

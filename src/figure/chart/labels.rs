@@ -134,7 +134,7 @@ impl Painter<'_> {
         obstacles: &Obstacles,
     ) -> Option<Frame> {
         let [x, y] = anchor.centre();
-        let candidates = [2.5, 12.0, 24.0].into_iter().flat_map(|gap| {
+        let candidates = [2.5, 12.0, 24.0, 40.0].into_iter().flat_map(|gap| {
             DIRECTIONS.map(|[across, down]| {
                 let away = anchor.width / 2.0 + gap;
                 let side = |direction: f64, size: f64| {
