@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{About, Analysis, Context, Detail, Output, SummaryValue, Topic};
-use crate::data::words::{count, counted, number};
-use crate::data::{Column, Factor, NumberStyle, RowKind, Scale, Table};
+use super::parts::annotation::{of_column, sample_points};
+use super::parts::gene_plot::gene_detail;
+use super::{About, Analysis, Context, Output, SummaryValue, Topic};
+use crate::data::words::{count, counted};
+use crate::data::{Column, NumberStyle, RowKind, Scale, Table};
 use crate::error::Result;
-use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::figure::{Annotation, Axis, AxisScale, Color, Figure, Layer, Marks, Plot, Stroke};
 use crate::job::Job;
 use crate::math::Matrix;
 use crate::math::logarithm::log2_in_place;
@@ -45,7 +47,9 @@ impl Analysis for Prepare {
             summary.push(value.shown_as("Genes filtered out", count(dropped)));
             figures.push(filter_figure(filtering));
         }
-        figures.extend(alignment_figures(data, job)?);
+        let name = data.options.combat.as_ref().or(data.options.group.as_ref());
+        let color = name.map(|name| data.sheet.column(name).map(of_column)).transpose()?;
+        figures.extend(alignment_figures(data, color.as_ref(), job)?);
 
         let prepared = data.clone();
         Ok(Output {
@@ -61,7 +65,9 @@ impl Analysis for Prepare {
                 sample_table(data),
             ],
             figures,
-            details: Some(Box::new(move |gene, _| gene_detail(&prepared, gene))),
+            details: Some(Box::new(move |gene, _| {
+                Ok(gene_detail(&prepared, prepared.expression.find_gene(gene)?, color.as_ref()))
+            })),
             ..Output::default()
         })
     }
@@ -122,7 +128,11 @@ fn filter_figure(filtering: &Filtering) -> Figure {
 }
 
 /// Relative log expression, before and after normalisation where there was any.
-fn alignment_figures(data: &Prepared, job: &Job) -> Result<Vec<Figure>> {
+fn alignment_figures(
+    data: &Prepared,
+    color: Option<&Annotation>,
+    job: &Job,
+) -> Result<Vec<Figure>> {
     const READING: &str = "Each sample's values relative to each gene's median: the dot is the \
         sample's median and the line spans its middle half.";
     let is_counts = data.scale == Scale::Counts;
@@ -157,18 +167,29 @@ fn alignment_figures(data: &Prepared, job: &Job) -> Result<Vec<Figure>> {
     let ends = panels.iter().flat_map(|panel| panel.3.iter().flatten());
     let reach = 1.05 * ends.fold(0.1, |reach: f64, end| reach.max(end.abs()));
     let figure = |(name, title, caption, quartiles): (&str, &str, String, Vec<[f64; 3]>)| {
-        let axis = Axis::linear("Difference from the gene's median (log2)").from(-reach).to(reach);
-        let medians: Vec<f64> = quartiles.iter().map(|quartiles| quartiles[1]).collect();
-        let mut plot = sample_plot(data, axis, &medians)?;
-        let ends = |end: usize| {
-            quartiles.iter().enumerate().map(|(at, q)| [(at + 1) as f64, q[end]]).collect()
-        };
-        let boxes = Marks::Segments { from: ends(0), to: ends(2), stroke: Stroke::Solid };
-        let behind = [boxes, Marks::HorizontalRule(0.0)];
-        plot.layers.splice(..0, behind.map(|marks| Layer::new(marks, Color::Muted)));
-        Ok(Figure::new(name, title, &caption, plot))
+        Figure::new(name, title, &caption, quartile_plot(data, &quartiles, reach, color))
     };
-    panels.into_iter().map(figure).collect()
+    Ok(panels.into_iter().map(figure).collect())
+}
+
+fn quartile_plot(
+    data: &Prepared,
+    quartiles: &[[f64; 3]],
+    reach: f64,
+    color: Option<&Annotation>,
+) -> Plot {
+    let positions: Vec<f64> = (1..=quartiles.len()).map(|position| position as f64).collect();
+    let ends = |end: usize| positions.iter().zip(quartiles).map(|(&x, q)| [x, q[end]]).collect();
+    let spans = Marks::Segments { from: ends(0), to: ends(2), stroke: Stroke::Solid };
+    let behind = [spans, Marks::HorizontalRule(0.0)].map(|marks| Layer::new(marks, Color::Muted));
+    let medians: Vec<f64> = quartiles.iter().map(|quartiles| quartiles[1]).collect();
+    let dots = sample_points(&data.expression.samples, &positions, &medians, color);
+
+    let x = Axis::new("Sample, in the order of the file", AxisScale::Integer);
+    let y = Axis::linear("Difference from the gene's median (log2)").from(-reach).to(reach);
+    let x = x.from(0.5).to(quartiles.len() as f64 + 0.5);
+    let legend_title = color.map(|annotation| annotation.name.clone());
+    Plot { legend_title, ..Plot::new(x, y, behind.into_iter().chain(dots)) }
 }
 
 /// Each sample's quartiles of its differences from the genes' medians, in evenly spaced genes.
@@ -197,53 +218,4 @@ fn relative_quartiles(
         sort(present);
         [0.25, 0.5, 0.75].map(|p| quantile(present, p))
     })
-}
-
-/// One point for each sample, in the file's order, coloured by batch or else by group.
-fn sample_plot(data: &Prepared, axis: Axis, values: &[f64]) -> Result<Plot> {
-    const MOST_COLOURS: usize = 12;
-    let points = |members: Vec<usize>, color| {
-        let x = members.iter().map(|&sample| (sample + 1) as f64).collect();
-        let y = members.iter().map(|&sample| values[sample]).collect();
-        let ids = members.iter().map(|&sample| &data.expression.samples[sample]);
-        Layer::new(Marks::Points { x, y }, color).labelled(ids, Link::Sample)
-    };
-    let samples = Axis::new("Sample, in the order of the file", AxisScale::Integer);
-    let mut plot = Plot::new(samples.from(0.5).to(values.len() as f64 + 0.5), axis, []);
-    let name = data.options.combat.as_ref().or(data.options.group.as_ref());
-    let column = name.map(|name| data.sheet.column(name)).transpose()?;
-    let colouring = column.map(|column| (&column.name, column.as_factor()));
-    match colouring.filter(|(_, factor)| factor.levels.len() <= MOST_COLOURS) {
-        Some((name, Factor { levels, codes })) => {
-            let having = |code| (0..codes.len()).filter(|&s| codes[s] == code).collect();
-            plot.layers.extend(levels.iter().enumerate().map(|(code, level)| {
-                points(having(Some(code)), Color::Series(code)).in_legend(level)
-            }));
-            if codes.contains(&None) {
-                plot.layers.push(points(having(None), Color::Muted).in_legend("No value"));
-            }
-            Ok(plot.with_legend_title(name))
-        }
-        None => {
-            plot.layers.push(points((0..values.len()).collect(), Color::Series(0)));
-            Ok(plot)
-        }
-    }
-}
-
-fn gene_detail(data: &Prepared, gene: &str) -> Result<Detail> {
-    let row = data.expression.find_gene(gene)?;
-    let (gene, values) = (&data.expression.genes[row], data.expression.values.row(row));
-    let mut present = Vec::new();
-    copy_present(values, &mut present);
-    sort(&mut present);
-    let [least, middle, most] = [0.0, 0.5, 1.0].map(|p| number(quantile(&present, p)));
-    let headline = match present.len() {
-        0 => format!("{gene} has no values."),
-        _ => format!("{gene} has a median of {middle} ({}), from {least} to {most}.", data.unit()),
-    };
-    let plot = sample_plot(data, Axis::linear(data.unit()), values)?;
-    let caption = "The values that every analysis sees for this gene.";
-    let figure = Figure::new("gene", &format!("{gene} in each sample"), caption, plot);
-    Ok(Detail { headline, figures: vec![figure], ..Detail::default() })
 }
