@@ -9,7 +9,7 @@ use ogive::math::{Matrix, cdf};
 use ogive::stats::histogram::Histogram;
 use ogive::stats::shape::{Classifier, GeneShape, Rule, Shape, box_cox_sweep};
 use rand::RngExt;
-use rand_distr::{Cauchy, Gamma, LogNormal, Normal, Pareto};
+use rand_distr::{Cauchy, Gamma, LogNormal, Normal, Pareto, StudentT};
 use serde_json::{Value, json};
 use support::{
     assert_close, assert_relative, dataset, job, matrix, numbers, on_threads, reference, run,
@@ -164,6 +164,29 @@ fn few_normal_genes_are_called_bimodal_with_50_samples() {
     let (guarded, unguarded) = (bimodal(Rule::Parsimonious), bimodal(Rule::Paper));
     println!("{guarded} with the guards, {unguarded} without");
     assert!(guarded < 0.03 && unguarded > 0.2);
+}
+
+#[test]
+fn few_normal_genes_are_called_bimodal_in_tiny_cohorts() {
+    for samples in [8, 12, 20, 30] {
+        let genes = classify(&simulate(Shape::Normal, 5000, samples), Rule::Parsimonious);
+        let bimodal = share(&genes, |gene| gene.shape == Shape::Bimodal);
+        println!("{samples} samples: {bimodal}");
+        assert!(bimodal < 0.05, "{samples} samples: {bimodal}");
+    }
+}
+
+#[test]
+fn a_shape_that_passes_only_by_its_lenient_test_is_flagged() {
+    let heavy_tails = StudentT::new(6.0).unwrap();
+    let rows = simulate_with(200, 150, |_, random| 10.0 + 0.5 * random.sample(heavy_tails));
+    let output = analyse("shapes", &rows);
+    let column = |name| output.tables[0].column(name).unwrap();
+    let leans_left_yet_gamma =
+        |&row: &usize| column("shape").text(row) == "gamma" && column("skewness").number(row) < 0.0;
+    let weak: Vec<usize> = (0..200).filter(leans_left_yet_gamma).collect();
+    assert!(weak.len() > 5);
+    assert!(weak.iter().all(|&row| column("reason").text(row).starts_with("weak fit")));
 }
 
 #[test]

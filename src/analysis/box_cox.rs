@@ -194,7 +194,9 @@ fn notices(ids: &[String], outcomes: &[Outcome]) -> Vec<Notice> {
         let ids = ids_where(&|outcome| *outcome == Err(obstacle));
         let genes = words::counted(ids.len(), "gene");
         let text = format!("The sweep leaves out {genes} with {}.", reason(obstacle));
-        (!ids.is_empty()).then(|| Notice::info(text).listing(ids))
+        let is_most = 2 * ids.len() > outcomes.len();
+        let notice = if is_most { Notice::warning(text) } else { Notice::info(text) };
+        (!ids.is_empty()).then(|| notice.listing(ids))
     });
     let tied = ids_where(&|outcome| outcome.as_ref().is_ok_and(|sweep| sweep.tied));
     left_out.into_iter().chain([tie_notice(tied, ids.len())]).flatten().collect()

@@ -104,6 +104,11 @@ fn headline(id: &str, gene: &GeneShape) -> String {
             words::number(mixture.high_mean),
             words::number(mixture.low_mean)
         ),
+        (shape, _) if text::is_weak_fit(gene) => format!(
+            "{id} is labelled {}, but the fit is weak: that curve passes its more lenient test, \
+             yet describes the gene no better than the rejected normal curve.",
+            text::adjective(shape)
+        ),
         (shape, _) => {
             let others = gene.accepted().map(|fit| fit.curve.family()).filter(|&s| s != shape);
             let also = match words::list(others.map(text::adjective), "or") {

@@ -39,12 +39,15 @@ fn shares(tally: &Tally) -> Figure {
         "shares",
         "Genes by shape",
         "The share of genes given each shape, with their number in brackets. Unknown genes fit \
-         none of the six; a long tail towards low values is the usual cause.",
+         none of the six, as when many samples are zero or the longer tail is towards low values.",
         Plot::new(x, Axis::categories("", names), bars),
     )
 }
 
 fn skewness_and_kurtosis(genes: &[(&String, &GeneShape)], shapes: &[Shape]) -> Figure {
+    // The grey of unknown genes goes underneath.
+    let mut shapes = shapes.to_vec();
+    shapes.sort_by_key(|&shape| shape != Shape::Unknown);
     let layers = shapes.iter().map(|&shape| {
         let members = genes.iter().filter(|(_, gene)| gene.shape == shape);
         let (x, y) = members.clone().map(|(_, gene)| (gene.skewness, gene.kurtosis + 3.0)).unzip();

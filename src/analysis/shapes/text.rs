@@ -31,7 +31,7 @@ pub fn meaning(shape: Shape) -> &'static str {
         Shape::Normal => "a symmetric bell curve",
         Shape::Lognormal => "one peak with a long tail towards high values",
         Shape::Cauchy => "a narrow peak with outlying samples",
-        Shape::Gamma => "one peak that leans towards low values",
+        Shape::Gamma => "one peak with a somewhat longer tail towards high values",
         Shape::Pareto => "most samples near the lowest value, with a long tail above",
         Shape::Bimodal => "a low and a high group of samples",
         Shape::Unknown => "none of the six shapes fits, or the gene could not be tested",
@@ -51,6 +51,14 @@ pub fn reason(obstacle: Obstacle) -> String {
     }
 }
 
+/// The bootstrap tests are more lenient than Shapiro-Wilk, so a family can pass on that alone.
+pub fn is_weak_fit(gene: &GeneShape) -> bool {
+    let fits = gene.fit(gene.shape).zip(gene.fit(Shape::Normal));
+    fits.is_some_and(|(chosen, normal)| {
+        !normal.is_accepted() && chosen.log_likelihood < normal.log_likelihood
+    })
+}
+
 /// Why a gene has no shape, or lacks a p-value, or should be read with care. Often empty.
 pub fn caveats(gene: &GeneShape) -> String {
     let mut caveats = Vec::new();
@@ -58,11 +66,12 @@ pub fn caveats(gene: &GeneShape) -> String {
         let tail = if gene.skewness < 0.0 { "left" } else { "right" };
         caveats.push(format!("no shape fits (longer tail to the {tail})"));
     }
+    if is_weak_fit(gene) {
+        caveats.push("weak fit: no likelier than the rejected normal curve".into());
+    }
     if let Some(rounded) = gene.rounded {
-        caveats.push(format!(
-            "rounded to {}: judged with ties spread out",
-            words::number(rounded.step)
-        ));
+        // The step is a difference of two values, and the cast drops its rounding noise.
+        caveats.push(format!("rounded to {}: judged with ties spread out", rounded.step as f32));
     }
     if gene.tied {
         let no_cauchy = gene.fit(Shape::Cauchy).is_none();
@@ -194,7 +203,7 @@ pub fn methods(genes: &[GeneShape], rule: Rule) -> String {
         Rule::Parsimonious => format!(
             "A gene was called bimodal if its index exceeded {BIMODAL_INDEX}, the smaller \
              component held at least 5% of the samples and at least three, and the mixture had a \
-             lower BIC than every family not rejected and, for an index below 2, than the normal, \
+             lower BIC (with n at least 50) than every family not rejected and, for an index below 2, than the normal, \
              lognormal and gamma fits and a shifted lognormal leaning either way. Otherwise it was \
              called normal unless normality was rejected at p < {LEVEL}, and failing that took the \
              family with the lowest AIC among those not rejected."

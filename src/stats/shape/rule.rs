@@ -16,6 +16,9 @@ pub(super) const MODEST_INDEX: Range<f64> = BIMODAL_INDEX..2.0;
 /// A mode holds at least this share of the samples, and this many: less is a few outliers.
 const SMALLEST_MODE: (f64, f64) = (0.05, 3.0);
 
+/// With fewer values BIC charges too little to keep out chance modes, so it charges as for these.
+const FEWEST_FOR_BIC: f64 = 50.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Rule {
     /// Bimodal only if two modes beat one; normal unless rejected; else the likeliest that fits.
@@ -60,8 +63,9 @@ fn has_two_modes(gene: &GeneShape, mixture: &Mixture) -> bool {
                 && !matches!(fit.curve.family(), Shape::Cauchy | Shape::Pareto))
     };
     // On BIC, which charges ln(n) / 2 for a parameter. The mixture has four.
+    let charge = count.max(FEWEST_FOR_BIC).ln() / 2.0;
     let beats = |log_likelihood: f64, parameters: f64| {
-        mixture.log_likelihood - log_likelihood > (4.0 - parameters) * count.ln() / 2.0
+        mixture.log_likelihood - log_likelihood > (4.0 - parameters) * charge
     };
     smaller >= SMALLEST_MODE.0
         && (smaller * count).round() >= SMALLEST_MODE.1
