@@ -1,13 +1,71 @@
 //! How much input is accepted.
 
+use crate::data::words;
+use crate::error::Error;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     /// Genes times samples.
     pub values: u64,
+    /// Rows of a matrix. Each holds an id, which takes more memory than a value.
+    pub rows: u64,
+    /// The text of a matrix, after gzip is undone.
+    pub text_bytes: u64,
+    /// The text of a sample sheet, gene sets or ranks, which are held whole.
+    pub table_bytes: u64,
+    /// A workbook, once unzipped.
+    pub workbook_bytes: u64,
+    pub line_bytes: u64,
+    /// What to do about larger input.
+    pub remedy: &'static str,
 }
+
+const MB: u64 = 1_000_000;
 
 impl Limits {
     /// WebAssembly has 4 GiB of memory, and no allocation may pass 2 GiB.
-    pub const BROWSER: Self = Self { values: 120_000_000 };
-    pub const COMMAND_LINE: Self = Self { values: 4_000_000_000 };
+    pub const BROWSER: Self = Self {
+        values: 120_000_000,
+        rows: 2_000_000,
+        text_bytes: 2_500 * MB,
+        table_bytes: 64 * MB,
+        workbook_bytes: 400 * MB,
+        line_bytes: 8 * MB,
+        remedy: "The `ogive` command line takes larger files.",
+    };
+    pub const COMMAND_LINE: Self = Self {
+        values: 4_000_000_000,
+        rows: 50_000_000,
+        text_bytes: 100_000 * MB,
+        table_bytes: 1_000 * MB,
+        workbook_bytes: 4_000 * MB,
+        line_bytes: 256 * MB,
+        remedy: "Use a smaller part of it.",
+    };
+
+    /// `excess` ends a sentence that starts with the file's name.
+    pub(super) fn refusal(&self, file: &str, excess: &str) -> Error {
+        Error::Input(format!("{file} {excess}, which is the limit here. {}", self.remedy))
+    }
+
+    pub(super) fn too_many_bytes(&self, file: &str, what: &str, limit: u64) -> Error {
+        let megabytes = words::count(limit.div_ceil(MB) as usize);
+        self.refusal(file, &format!("{what} more than {megabytes} MB"))
+    }
+
+    pub(super) fn check_matrix(
+        &self,
+        file: &str,
+        rows: usize,
+        columns: usize,
+    ) -> Result<(), Error> {
+        let (limit, unit) = if rows as u64 * columns as u64 > self.values {
+            (self.values, "value")
+        } else if rows as u64 > self.rows {
+            (self.rows, "row")
+        } else {
+            return Ok(());
+        };
+        Err(self.refusal(file, &format!("has more than {}", words::counted(limit as usize, unit))))
+    }
 }

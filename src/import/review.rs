@@ -6,7 +6,8 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Role;
-use crate::data::Notice;
+use crate::data::{Notice, words};
+use crate::error::{Result, refuse};
 
 /// The user's answers: the `value` of an [`Alternative`] by the `key` of its [`Decision`].
 pub type Choices = BTreeMap<String, String>;
@@ -54,4 +55,124 @@ pub enum Subject {
 pub struct Alternative {
     pub value: String,
     pub label: String,
+}
+
+impl Decision {
+    /// A decision with the key `topic:file`.
+    pub(super) fn on_file(topic: &str, file: &str, question: impl Into<String>) -> Self {
+        Self {
+            key: format!("{topic}:{file}"),
+            subject: Subject::File(file.into()),
+            question: question.into(),
+            alternatives: Vec::new(),
+            chosen: None,
+        }
+    }
+
+    /// A decision with the key `topic:column`.
+    pub(super) fn on_column(topic: &str, column: &str, question: impl Into<String>) -> Self {
+        Self { subject: Subject::Column(column.into()), ..Self::on_file(topic, column, question) }
+    }
+
+    pub(super) fn or(mut self, value: impl Into<String>, label: impl Into<String>) -> Self {
+        self.alternatives.push(Alternative { value: value.into(), label: label.into() });
+        self
+    }
+
+    /// Adds alternatives that are their own labels.
+    pub(super) fn among(self, values: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        values.into_iter().fold(self, |decision, value| decision.or(value.as_ref(), value.as_ref()))
+    }
+
+    pub(super) fn guess(self, value: Option<&str>) -> Self {
+        Self { chosen: value.map(Into::into), ..self }
+    }
+}
+
+/// Applies the user's choices to decisions, and writes the review.
+pub(super) struct Reviewer<'a> {
+    choices: &'a Choices,
+    review: &'a mut Review,
+}
+
+impl<'a> Reviewer<'a> {
+    pub fn new(choices: &'a Choices, review: &'a mut Review) -> Self {
+        Self { choices, review }
+    }
+
+    /// The user's choice, or else the guess.
+    pub fn decide(&mut self, decision: Decision) -> Result<Option<String>> {
+        self.decide_showing(true, decision)
+    }
+
+    /// Like [`Reviewer::decide`]. A decision that leaves little doubt need not be `shown`: it can
+    /// still be made, and then appears in the review.
+    pub fn decide_showing(
+        &mut self,
+        shown: bool,
+        mut decision: Decision,
+    ) -> Result<Option<String>> {
+        let choice = self.choices.get(&decision.key);
+        let values = || decision.alternatives.iter().map(|alternative| &alternative.value);
+        let invalid =
+            choice.filter(|&choice| values().all(|value| value != choice)).map(|choice| {
+                let values = words::list(values(), "or");
+                format!("\"{choice}\" is not a choice for {}. It can be {values}.", decision.key)
+            });
+        if choice.is_some() && invalid.is_none() {
+            decision.chosen = choice.cloned();
+        }
+        let chosen = decision.chosen.clone();
+        if (shown || choice.is_some()) && !self.has_decided(&decision.key) {
+            self.review.decisions.push(decision);
+        }
+        match invalid {
+            Some(message) => refuse!("{message}"),
+            None => Ok(chosen),
+        }
+    }
+
+    pub fn choice(&self, key: &str) -> Option<&'a str> {
+        self.choices.get(key).map(String::as_str)
+    }
+
+    fn has_decided(&self, key: &str) -> bool {
+        self.review.decisions.iter().any(|decision| decision.key == key)
+    }
+
+    pub fn refuse_unknown_choices(&self) -> Result<()> {
+        match self.choices.keys().find(|key| !self.has_decided(key)) {
+            Some(key) => refuse!(
+                "There is no choice \"{key}\" for these files. The choices are {}.",
+                words::list(self.review.decisions.iter().map(|decision| &decision.key), "and")
+            ),
+            None => Ok(()),
+        }
+    }
+
+    /// Files of one kind give the same notice, which is kept once.
+    pub fn note(&mut self, notice: Notice) {
+        if !self.review.notices.contains(&notice) {
+            self.review.notices.push(notice);
+        }
+    }
+
+    /// Notes "`text`: 3 `noun`s." with its items, if there are any.
+    pub fn list(
+        &mut self,
+        level: fn(String) -> Notice,
+        text: &str,
+        noun: &str,
+        items: Vec<String>,
+    ) {
+        if !items.is_empty() {
+            self.note(
+                level(format!("{text}: {}.", words::counted(items.len(), noun))).listing(items),
+            );
+        }
+    }
+
+    pub fn summary(&mut self, source: usize) -> &mut FileSummary {
+        &mut self.review.files[source]
+    }
 }

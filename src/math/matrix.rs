@@ -1,5 +1,7 @@
 //! A dense matrix stored row by row, so that one gene is one slice.
 
+mod retain;
+
 use std::ops::Range;
 
 use crate::error::{Result, try_with_capacity};

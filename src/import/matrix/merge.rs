@@ -1,0 +1,126 @@
+//! Joins the matrices of several files by gene id.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Part;
+use crate::data::{Notice, words};
+use crate::error::{Result, refuse};
+use crate::import::review::Reviewer;
+use crate::import::samples::RawColumn;
+use crate::import::text::Document;
+use crate::math::Matrix;
+
+#[derive(Default)]
+pub struct Merger {
+    first_file: String,
+    genes: Vec<String>,
+    /// Each part without its genes, and their rows in `genes` unless they are the first part's.
+    parts: Vec<(Part, Option<Vec<usize>>)>,
+}
+
+impl Merger {
+    pub fn add(&mut self, document: &Document, mut part: Part) -> Result<()> {
+        let genes = std::mem::take(&mut part.genes);
+        let earlier = || self.parts.iter().flat_map(|(part, _)| &part.samples);
+        let shared = part.samples.iter().find(|&sample| earlier().any(|other| other == sample));
+        if let Some(sample) = shared.filter(|_| part.samples.len() > 1) {
+            refuse!(
+                "{} and an earlier file are both matrices that hold the sample \"{sample}\". Use \
+                 only one of them, or change the role of one.",
+                document.name()
+            );
+        }
+        let samples = earlier().count() + part.samples.len();
+        let rows = if self.parts.is_empty() {
+            (self.first_file, self.genes) = (document.name().into(), genes);
+            None
+        } else if genes == self.genes {
+            None
+        } else {
+            Some(self.place(document, genes)?)
+        };
+        self.parts.push((part, rows));
+        document.limits().check_matrix("The joined matrix", self.genes.len(), samples)
+    }
+
+    /// The row of each of `genes`, adding those that are new. The second row with an id goes with
+    /// the second row that had it before.
+    fn place(&mut self, document: &Document, genes: Vec<String>) -> Result<Vec<usize>> {
+        let mut known: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (row, gene) in self.genes.iter().enumerate().rev() {
+            known.entry(gene).or_default().push(row);
+        }
+        let rows: Vec<_> = genes.iter().map(|gene| known.get_mut(gene.as_str())?.pop()).collect();
+        if 2 * rows.iter().flatten().count() < genes.len() {
+            refuse!(
+                "{} and {} are both read as expression values, but share few genes: one has \"{}\" \
+                 and the other \"{}\". Use only one of them, or change the role of one.",
+                self.first_file,
+                document.name(),
+                self.genes[0],
+                genes[0]
+            );
+        }
+        let place = |(row, gene): (Option<usize>, String)| {
+            row.unwrap_or_else(|| {
+                self.genes.push(gene);
+                self.genes.len() - 1
+            })
+        };
+        Ok(rows.into_iter().zip(genes).map(place).collect())
+    }
+
+    pub fn finish(mut self, reviewer: &mut Reviewer) -> Result<Part> {
+        if self.parts.len() == 1 {
+            return Ok(Part { genes: self.genes, ..self.parts.remove(0).0 });
+        }
+        let width = self.parts.iter().map(|(part, _)| part.samples.len()).sum();
+        let mut values = Matrix::zeros(self.genes.len(), width)?;
+        values.values_mut().fill(f64::NAN);
+        let scales: HashSet<_> = (self.parts.iter())
+            .map(|(part, _)| part.scale.as_ref().map(|evidence| &evidence.reason))
+            .collect();
+        let scale = self.parts[0].0.scale.clone().filter(|_| scales.len() == 1);
+        let files = self.parts.len();
+        let are_cohorts = self.parts.iter().any(|(part, _)| part.samples.len() > 1);
+
+        let mut files_with_gene = vec![0; self.genes.len()];
+        let (mut samples, mut attributes) = (Vec::new(), Vec::<RawColumn>::new());
+        for (file, (mut part, rows)) in self.parts.into_iter().enumerate() {
+            let columns = samples.len()..samples.len() + part.samples.len();
+            for own in 0..part.values.rows() {
+                let row = rows.as_ref().map_or(own, |rows| rows[own]);
+                values.row_mut(row)[columns.clone()].copy_from_slice(part.values.row(own));
+                files_with_gene[row] += 1;
+            }
+            if are_cohorts {
+                let cells = vec![format!("file {}", file + 1); columns.len()];
+                part.attributes.push(RawColumn { name: "matrix_file".into(), cells });
+            }
+            for RawColumn { name, cells } in part.attributes {
+                let column = RawColumn::find_or_add(&mut attributes, name, width);
+                column.cells[columns.clone()].clone_from_slice(&cells);
+            }
+            samples.extend(part.samples);
+        }
+
+        let joined = format!("{} were joined by gene id", words::counted(files, "file"));
+        reviewer.note(if are_cohorts {
+            Notice::warning(format!(
+                "{joined}. The column \"matrix_file\" says which each sample came from: check \
+                 that they were measured and scaled alike."
+            ))
+        } else {
+            Notice::info(format!("{joined}."))
+        });
+        let partial = self.genes.iter().zip(files_with_gene).filter(|&(_, count)| count < files);
+        let partial = partial.map(|(gene, _)| gene.clone()).collect();
+        reviewer.list(
+            Notice::warning,
+            "Absent from some files, and missing there",
+            "gene",
+            partial,
+        );
+        Ok(Part { genes: self.genes, samples, values, attributes, scale })
+    }
+}

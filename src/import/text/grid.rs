@@ -1,0 +1,155 @@
+//! Rows of cells, and the separator that they were cut at.
+
+use std::collections::BTreeMap;
+
+use super::cell;
+use super::records::{Fields, split_records};
+use super::stream::Text;
+use crate::error::Result;
+
+/// In order of preference: a decimal comma may stand between tabs or semicolons, but not the
+/// other way round.
+const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
+const HEAD_ROWS: usize = 200;
+
+pub struct Grid {
+    pub separator: u8,
+    /// Without the rows that are blank.
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+    /// The columns whose cells were trimmed of invisible characters at their end.
+    pub padded: Vec<usize>,
+}
+
+impl Row {
+    pub fn new(record: &[u8], line: usize, separator: u8) -> Self {
+        let mut row = Self { line, cells: Vec::new(), padded: Vec::new() };
+        for (column, field) in Fields::new(record, separator).enumerate() {
+            row.cells.push(cell::text(field));
+            if String::from_utf8_lossy(field).ends_with(cell::is_invisible) {
+                row.padded.push(column);
+            }
+        }
+        row
+    }
+
+    /// Empty past the end of the row.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    /// The number of cells up to the last that is filled.
+    pub fn extent(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub fn is_comment(&self) -> bool {
+        is_comment(self.cell(0).as_bytes())
+    }
+
+    /// The line number and the start of the text, for a list of rows.
+    pub fn excerpt(&self) -> String {
+        let text = self.filled().take(4).collect::<Vec<_>>().join(" ");
+        format!("line {}: {}", self.line, text.chars().take(60).collect::<String>())
+    }
+
+    /// Why a row of the wrong length cannot be read.
+    pub fn length_problem(&self, name: &str, expected: usize) -> String {
+        let (found, remedy) = match self.extent() {
+            found if found > expected => {
+                (found, "If a value holds the separator, put it in quotes; or add the missing name")
+            }
+            _ => {
+                (self.cells.len(), "Write NA for a missing value, and check that the file is whole")
+            }
+        };
+        format!(
+            "Line {} of {name} has {found} fields where {expected} are expected. {remedy}.",
+            self.line
+        )
+    }
+}
+
+pub fn is_comment(record: &[u8]) -> bool {
+    let text = record.strip_prefix(b"\"").unwrap_or(record);
+    matches!(text.first(), Some(b'#' | b'!')) && !text.starts_with(b"#N/A")
+}
+
+/// The most frequent of `values`, the largest if several are, and how often it occurs.
+pub fn mode(values: impl Iterator<Item = usize>) -> (usize, usize) {
+    let mut counts = BTreeMap::new();
+    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
+    counts.into_iter().max_by_key(|&(_, count)| count).unwrap_or((0, 0))
+}
+
+impl Grid {
+    /// The first rows: at least `least` besides comments, and more unless they are very long.
+    pub fn of_head(text: &Text, least: usize) -> Result<Self> {
+        let (start, is_whole) = text.start(|start| {
+            let lines = start.split(|&byte| byte == b'\n' || byte == b'\r');
+            let rows = lines.filter(|line| !line.is_empty() && !is_comment(line)).count();
+            rows > least + if start.len() < 1 << 20 { 48 } else { 4 }
+        })?;
+        let separator = if text.is_sheet() { b'\t' } else { find_separator(&start, is_whole) };
+        Ok(Self::new(&start, separator, is_whole, least + HEAD_ROWS))
+    }
+
+    pub fn of_whole(text: &Text, separator: u8) -> Result<Self> {
+        Ok(Self::new(&text.start(|_| false)?.0, separator, true, usize::MAX))
+    }
+
+    fn new(text: &[u8], separator: u8, is_whole: bool, most_rows: usize) -> Self {
+        let mut records = Vec::new();
+        split_records(text, separator, is_whole, &mut 1, &mut records);
+        let mut taken = 0;
+        let rows = (records.into_iter())
+            .map(|record| Row::new(&text[record.range], record.line, separator))
+            .filter(|row| row.extent() > 0)
+            .take_while(|row| {
+                taken += usize::from(!row.is_comment());
+                taken <= most_rows
+            });
+        Self { separator, rows: rows.collect() }
+    }
+
+    /// The rows from `first` on that are not comments.
+    pub fn rows_from(&self, first: usize) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().skip(first).filter(|row| !row.is_comment())
+    }
+}
+
+/// The separator that cuts the most lines into the same number of fields.
+fn find_separator(text: &[u8], is_whole: bool) -> u8 {
+    let mut records = Vec::new();
+    let mut rate = |separator: u8| {
+        split_records(text, separator, is_whole, &mut 1, &mut records);
+        let lines = records.iter().map(|record| &text[record.range.clone()]);
+        let counts: Vec<usize> = (lines.filter(|line| !is_comment(line)).take(48))
+            .map(|line| Fields::new(line, separator).count())
+            .collect();
+        let cut = || counts.iter().copied().filter(|&count| count > 1);
+        let (fields, agreeing) = mode(cut());
+        // Tabs are hardly ever part of a value, so they count even where rows differ in length.
+        let is_tabbed = separator == b'\t' && 2 * cut().count() > counts.len();
+        (if is_tabbed { usize::MAX } else { agreeing }, fields)
+    };
+    let mut best = (b'\t', (0, 0));
+    for separator in SEPARATORS {
+        let rating = rate(separator);
+        if rating.0 > best.1.0 {
+            best = (separator, rating);
+        }
+    }
+    // Spaces are common within values, so they must do clearly better.
+    let ((lines, fields), (best_lines, best_fields)) = (rate(b' '), best.1);
+    let is_spaced = lines / 2 > best_lines || (lines > best_lines && fields > best_fields);
+    if is_spaced { b' ' } else { best.0 }
+}
