@@ -13,6 +13,8 @@ pub mod stats;
 
 pub mod data;
 
+pub mod library;
+
 pub mod import;
 
 pub mod prepare;

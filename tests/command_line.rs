@@ -28,7 +28,8 @@ fn read(folder: &TempDir, name: &str) -> String {
 #[test]
 fn shapes_writes_its_table_summary_methods_and_figures() {
     let folder = folder_with(&[]);
-    let run = ogive(folder.path(), "shapes --expression EXAMPLE --rule paper --detail esr1 --out a");
+    let run =
+        ogive(folder.path(), "shapes --expression EXAMPLE --rule paper --detail esr1 --out a");
     assert!(run.status.success(), "{run:?}");
 
     let results = read(&folder, "a/results.csv");
@@ -36,7 +37,11 @@ fn shapes_writes_its_table_summary_methods_and_figures() {
     let promised = "gene shape bimodality_index p_normal p_lognormal p_cauchy p_gamma p_pareto";
     assert!(promised.split(' ').all(|name| header.contains(&name)), "{header:?}");
     assert!(results.contains("\nESR1,bimodal,"));
-    assert!(serde_json::from_str::<serde_json::Value>(&read(&folder, "a/summary.json")).unwrap().is_object());
+    assert!(
+        serde_json::from_str::<serde_json::Value>(&read(&folder, "a/summary.json"))
+            .unwrap()
+            .is_object()
+    );
     assert!(read(&folder, "a/methods.md").contains("Shapiro"));
     for figures in ["a/figures", "a/genes/esr1/figures"] {
         assert!(fs::read_dir(folder.path().join(figures)).unwrap().count() >= 2);
@@ -51,7 +56,8 @@ fn numbers_keep_every_digit_and_names_stay_text() {
     let matrix = "gene,=a,-1,c\n@SUM(1),0.1234567890123456,NA,1e-300\n\"x,\"\"y\",-2.5,3,4\n";
     let folder = folder_with(&[("m.csv", matrix)]);
     ogive(folder.path(), "prepare --expression m.csv --scale log --out out");
-    let expected = "gene,'=a,-1,c\n'@SUM(1),0.1234567890123456,NA,1e-300\n\"x,\"\"y\",-2.5,3.0,4.0\n";
+    let expected =
+        "gene,'=a,-1,c\n'@SUM(1),0.1234567890123456,NA,1e-300\n\"x,\"\"y\",-2.5,3.0,4.0\n";
     assert_eq!(read(&folder, "out/results.csv"), expected);
 }
 

@@ -38,7 +38,8 @@ fn cohort(genes: usize, samples: usize, value: impl Fn(f64) -> f64) -> Cohort {
         format!("S{s},{group},{}.5,{},{status}\n", 30 + s * 7 % 41, 1 + s * 37 % 53)
     });
     let sets = (0..4).map(|set| {
-        let members: Vec<String> = (0..20).map(|member| format!("G{}", set * 20 + member)).collect();
+        let members: Vec<String> =
+            (0..20).map(|member| format!("G{}", set * 20 + member)).collect();
         format!("SET{set}\t\t{}\n", members.join("\t"))
     });
     Cohort {
@@ -58,7 +59,9 @@ fn quick_options(entry: &Entry) -> Options {
     for spec in &entry.options {
         let value = match (&spec.kind, spec.name.as_str()) {
             (OptionKind::Number { min, .. }, "repeats") => json!(min.unwrap_or(2.0).max(2.0)),
-            (OptionKind::Number { min, .. }, "trees" | "permutations") => json!(min.unwrap_or(0.0).max(49.0)),
+            (OptionKind::Number { min, .. }, "trees" | "permutations") => {
+                json!(min.unwrap_or(0.0).max(49.0))
+            }
             (OptionKind::Text { names: Some(names) }, _) if spec.needed => match names {
                 Names::NumberColumn => json!("age"),
                 Names::Gene if spec.list => (0..15).map(|gene| format!("G{gene}")).collect(),
@@ -108,7 +111,8 @@ fn every_analysis_runs_and_gives_the_same_on_any_number_of_threads() {
 
         // Defaults that are spelled out have to mean the same as defaults that are left out.
         let defaults = entry.options.iter().filter(|spec| !spec.needed);
-        let mut spelled_out: Options = defaults.map(|spec| (spec.name.clone(), spec.default.clone())).collect();
+        let mut spelled_out: Options =
+            defaults.map(|spec| (spec.name.clone(), spec.default.clone())).collect();
         spelled_out.extend(options);
         let three = support::on_threads(3, || as_json(entry, &spelled_out));
         assert!(one == three, "{} differs", entry.about.id);
@@ -119,7 +123,12 @@ fn every_analysis_runs_and_gives_the_same_on_any_number_of_threads() {
 fn every_option_is_labelled_and_explained() {
     for entry in registry() {
         for spec in &entry.options {
-            assert!(!spec.label.is_empty() && !spec.help.is_empty(), "{} {}", entry.about.id, spec.name);
+            assert!(
+                !spec.label.is_empty() && !spec.help.is_empty(),
+                "{} {}",
+                entry.about.id,
+                spec.name
+            );
         }
     }
 }
@@ -149,7 +158,8 @@ fn a_cancel_that_was_seen_is_never_swallowed() {
 
 #[test]
 fn degenerate_data_gets_an_answer_or_a_reason() {
-    let edited = |from: &str, to: &str| Cohort { sheet: usual().sheet.replace(from, to), ..usual() };
+    let edited =
+        |from: &str, to: &str| Cohort { sheet: usual().sheet.replace(from, to), ..usual() };
     let cohorts = [
         ("one gene", cohort(1, 30, |value| value)),
         ("one sample", cohort(40, 1, |value| value)),

@@ -15,7 +15,7 @@ use crate::job::Job;
 /// In the order in which the page and the help list them.
 pub fn registry() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        vec![
+        let mut entries = vec![
             // Data
             Entry::of::<super::prepare::Prepare>(),
             //
@@ -28,20 +28,17 @@ pub fn registry() -> &'static [Entry] {
             // Distributions
             Entry::of::<super::shapes::Shapes>(),
             Entry::of::<super::box_cox::BoxCox>(),
-            //
-            // Survival
-            //
-            // Differential expression
-            Entry::of::<super::differential::Differential>(),
-            //
-            // Gene sets
-            //
-            // Time to diagnosis
-            //
-            // Projections and groups
-            //
-            // Simulations
-        ]
+        ];
+        entries.extend(super::survival::entries());
+        entries.extend(super::forest::entries());
+        entries.push(Entry::of::<super::differential::Differential>());
+        entries.extend(super::differential::entries());
+        entries.extend(super::network::entries());
+        entries.extend(super::gene_sets::entries());
+        entries.extend(super::over_representation::entries());
+        entries.extend(super::time::entries());
+        entries.extend(super::projection::entries());
+        entries
     });
     &ENTRIES
 }

@@ -80,3 +80,7 @@ impl Analysis for Differential {
         })
     }
 }
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

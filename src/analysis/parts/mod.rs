@@ -6,4 +6,6 @@ pub mod gene_heatmap;
 pub mod gene_plot;
 pub mod model;
 pub mod p_values;
+pub mod second_cohort;
+pub mod sets;
 pub mod volcano;

@@ -1,3 +1,7 @@
 //! Survival analyses.
 
 pub mod outcome;
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

@@ -5,6 +5,7 @@
 
 mod cohort;
 mod concordance;
+pub mod forest;
 mod kaplan_meier;
 mod log_rank;
 mod single_cox;

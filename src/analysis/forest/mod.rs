@@ -1,0 +1,5 @@
+//! The forest analyses.
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

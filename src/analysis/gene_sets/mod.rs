@@ -1,0 +1,5 @@
+//! The gene_sets analyses.
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

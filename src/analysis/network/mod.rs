@@ -1,0 +1,5 @@
+//! The network analyses.
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

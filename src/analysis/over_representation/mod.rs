@@ -1,0 +1,5 @@
+//! The over_representation analyses.
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

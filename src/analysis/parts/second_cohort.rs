@@ -1,0 +1,1 @@
+//! A second cohort, to which a fitted rule is applied.

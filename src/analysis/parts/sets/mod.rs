@@ -1,0 +1,1 @@
+//! What the gene-set analyses share.

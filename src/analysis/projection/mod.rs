@@ -1,0 +1,5 @@
+//! The projection analyses.
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

@@ -1,0 +1,5 @@
+//! The time analyses.
+
+pub fn entries() -> Vec<super::Entry> {
+    vec![]
+}

@@ -1,0 +1,1 @@
+//! The built-in gene sets, and the ids and aliases of genes.

@@ -1,0 +1,1 @@
+//! Tests that take read counts as they are.

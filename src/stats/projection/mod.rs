@@ -1,0 +1,1 @@
+//! Projection pursuit, and models of skewed or mixed populations.
