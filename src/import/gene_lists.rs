@@ -6,15 +6,15 @@ use super::matrix::tidy_ids;
 use super::names;
 use super::review::{Decision, Reviewer};
 use super::roles::Input;
-use super::text::{Document, Header, Row, cell};
+use super::text::{Document, Grid, Header, Row, cell};
 use crate::data::{GeneSet, GeneSets, Notice, Ranks, words};
 use crate::error::{Result, refuse};
 
-pub fn read_sets(inputs: &[&Input], reviewer: &mut Reviewer) -> Result<Option<GeneSets>> {
+pub fn read_sets(inputs: &[&Input], reviewer: &mut Reviewer) -> Result<GeneSets> {
     let mut sets = Vec::new();
     for input in inputs {
         let document = input.document();
-        let (format, mut found) = sets_in(document)?;
+        let (format, mut found) = sets_in(document, reviewer)?;
         let empty = found.extract_if(.., |set| set.genes.is_empty()).map(|set| set.name).collect();
         if found.is_empty() {
             refuse!(
@@ -37,7 +37,7 @@ pub fn read_sets(inputs: &[&Input], reviewer: &mut Reviewer) -> Result<Option<Ge
     }
     reviewer.list(Notice::info, "Renamed, as another has the same name", "gene set", renamed);
     let name = words::list(inputs.iter().map(|input| &input.document().file), "and");
-    Ok((!sets.is_empty()).then_some(GeneSets { name, sets }))
+    Ok(GeneSets { name, sets })
 }
 
 fn gene_set<'a>(name: &str, description: &str, genes: impl Iterator<Item = &'a str>) -> GeneSet {
@@ -51,7 +51,29 @@ fn gene_set<'a>(name: &str, description: &str, genes: impl Iterator<Item = &'a s
     }
 }
 
-fn sets_in(document: &Document) -> Result<(&'static str, Vec<GeneSet>)> {
+/// The ids in a list or in the id column of a table, repeats included.
+pub fn listed_genes(document: &Document, grid: &Grid, reviewer: &mut Reviewer) -> Vec<String> {
+    let header = Header::of_ids(document, grid, reviewer);
+    let rows: Vec<&Row> = grid.rows_from(header.body).collect();
+    let cells: Vec<&str> = match rows[..] {
+        [row]
+            if header.names.is_empty() && cell::are_numbers(row.filled().skip(1)) != Some(true) =>
+        {
+            row.filled().collect()
+        }
+        _ => {
+            let first = rows.iter().filter_map(|row| row.first_filled()).min().unwrap_or(0);
+            let is_unnamed_text = header.name(first).is_empty()
+                && cell::are_numbers(rows.iter().map(|row| row.cell(first))) == Some(false);
+            let named = header.names.iter().position(|name| names::is_gene_id(name));
+            let column = named.filter(|_| !is_unnamed_text).unwrap_or(first);
+            rows.iter().map(|row| row.cell(column)).collect()
+        }
+    };
+    cells.into_iter().filter(|id| !id.is_empty()).map(Into::into).collect()
+}
+
+fn sets_in(document: &Document, reviewer: &mut Reviewer) -> Result<(&'static str, Vec<GeneSet>)> {
     let grid = document.whole()?;
     let rows: Vec<&Row> = grid.rows_from(0).collect();
     let Some(first) = rows.first() else { return Ok(("GMT", Vec::new())) };
@@ -63,7 +85,8 @@ fn sets_in(document: &Document) -> Result<(&'static str, Vec<GeneSet>)> {
         let set = |index| gene_set(first.cell(index), description(index), column(index, 2));
         ("GMX", (0..first.extent()).map(set).collect())
     } else if width == 1 && !document.has_extension("gmt") {
-        let genes = column(0, usize::from(names::is_gene_id(first.cell(0))));
+        let genes = listed_genes(document, &grid, reviewer);
+        let genes = genes.iter().map(String::as_str);
         ("List of genes", vec![gene_set(names::file_stem(&document.file), "", genes)])
     } else if width == 2 && !document.has_extension("gmt") {
         let set_column = usize::from(
@@ -89,16 +112,7 @@ fn sets_in(document: &Document) -> Result<(&'static str, Vec<GeneSet>)> {
     })
 }
 
-pub fn read_ranks(inputs: &[&Input], reviewer: &mut Reviewer) -> Result<Option<Ranks>> {
-    let input = match inputs {
-        [] => return Ok(None),
-        [input] => input,
-        [first, second, ..] => refuse!(
-            "{} and {} are both gene rankings. Use only one of them, or change the role of one.",
-            first.document().name(),
-            second.document().name()
-        ),
-    };
+pub fn read_ranks(input: &Input, reviewer: &mut Reviewer) -> Result<Ranks> {
     let document = input.document();
     let grid = document.whole()?;
     let header = Header::decide(document, &grid, reviewer)?;
@@ -138,7 +152,7 @@ pub fn read_ranks(inputs: &[&Input], reviewer: &mut Reviewer) -> Result<Option<R
     let ranks = average_repeats(genes, scores, reviewer);
     reviewer.summary(input.source).description =
         format!("{}: scores of {}", document.format(), words::counted(ranks.genes.len(), "gene"));
-    Ok(Some(ranks))
+    Ok(ranks)
 }
 
 fn choose_scores(
@@ -162,12 +176,16 @@ fn choose_scores(
         .guess(best.map(|(_, name)| name));
     let chosen = reviewer.decide(decision)?;
     match numeric.iter().find(|&&column| Some(header.name(column)) == chosen.as_deref()) {
-        Some(&column) => Ok(column),
+        Some(&column) => {
+            let name = header.name(column);
+            reviewer.note(Notice::info(format!("Genes are ranked by the column \"{name}\".")));
+            Ok(column)
+        }
         None => refuse!(
-            "It is not clear which column of {0} ranks the genes. Choose one of {1} (score:{2}).",
+            "It is not clear which column of {0} ranks the genes. Keep only one of {1}, or call it \
+             \"score\".",
             document.name(),
-            words::list(offered(), "or"),
-            document.file
+            words::list(offered(), "or")
         ),
     }
 }

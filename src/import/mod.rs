@@ -1,5 +1,18 @@
 //! From the files that people really have to a [`Dataset`]. Takes readers, never paths.
+//!
+//! [`load`] reads a cohort. A file that an option names is read by itself, from text or a workbook:
+//!
+//! | Reader | Gives |
+//! |---|---|
+//! | [`read_gene_list`] | Distinct gene ids |
+//! | [`read_gene_sets`] | [`GeneSets`](crate::data::GeneSets) |
+//! | [`read_ranks`] | [`Ranks`](crate::data::Ranks) |
+//! | [`read_table`] | A header, if there is one, and rows of text |
+//!
+//! Each is called as `read_table(context.file(&option)?, &context.limits, job)?`, and returns its
+//! `content` with `notices` for the analysis to pass on.
 
+mod attached;
 mod gene_lists;
 mod limits;
 mod matrix;
@@ -10,6 +23,9 @@ mod samples;
 mod source;
 mod text;
 
+pub use attached::{
+    Attached, TextRow, TextTable, read_gene_list, read_gene_sets, read_ranks, read_table,
+};
 pub use limits::Limits;
 pub use review::{Alternative, Choices, Decision, FileSummary, Review, Subject};
 pub use source::{Role, Source};
@@ -17,7 +33,7 @@ pub use source::{Role, Source};
 use std::sync::Arc;
 
 use crate::data::Dataset;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::job::Job;
 use review::Reviewer;
 use roles::Input;
@@ -35,12 +51,7 @@ pub fn load(
 ) -> Result<Dataset> {
     let mut files: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
     names::make_unique(&mut files);
-    let unread = |name: &String| FileSummary {
-        name: name.clone(),
-        role: None,
-        description: "Not read".into(),
-    };
-    *review = Review { files: files.iter().map(unread).collect(), ..Review::default() };
+    *review = Review::of_unread(&files);
     let reviewer = &mut Reviewer::new(choices, review);
 
     let inputs = roles::assign(sources, &files, limits, reviewer, job)?;
@@ -56,8 +67,19 @@ pub fn load(
         dataset.sheet = samples::read(samples, imported.attributes, &sheets, &matrices, reviewer)?;
         (dataset.expression, dataset.scale) = (Some(imported.expression), imported.scale);
     }
-    dataset.sets = gene_lists::read_sets(&with_role(Role::Sets), reviewer)?.map(Arc::new);
-    dataset.ranks = gene_lists::read_ranks(&with_role(Role::Ranks), reviewer)?.map(Arc::new);
+    let sets = with_role(Role::Sets);
+    if !sets.is_empty() {
+        dataset.sets = Some(Arc::new(gene_lists::read_sets(&sets, reviewer)?));
+    }
+    dataset.ranks = match with_role(Role::Ranks)[..] {
+        [] => None,
+        [input] => Some(Arc::new(gene_lists::read_ranks(input, reviewer)?)),
+        [first, second, ..] => refuse!(
+            "{} and {} are both gene rankings. Use only one of them, or change the role of one.",
+            first.document().name(),
+            second.document().name()
+        ),
+    };
     reviewer.refuse_unknown_choices()?;
     Ok(dataset)
 }

@@ -67,6 +67,17 @@ pub fn is_id(name: &str) -> bool {
     consists_of(name, &[GENES, SAMPLES, IDS])
 }
 
+/// A column's name rather than an id, in a table that may have no header.
+pub fn is_heading(name: &str) -> bool {
+    const LINKS: &str = "source from to node interactor regulator weight score a b official list";
+    let name = name.trim_start_matches('#');
+    let name = name.strip_suffix(['1', '2']).filter(|name| name.len() > 3).unwrap_or(name);
+    // SET is a gene, and R calls a lone column "x".
+    !["SET", "Set"].contains(&name)
+        && (name.len() > 1 || name == "x")
+        && consists_of(name, &[GENES, IDS, LINKS])
+}
+
 /// The header of a column that describes or sums up each gene, and so is no sample.
 pub fn is_gene_annotation(name: &str) -> bool {
     // A sample may well be called "T" or "X".

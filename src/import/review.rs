@@ -57,6 +57,17 @@ pub struct Alternative {
     pub label: String,
 }
 
+impl Review {
+    pub(super) fn of_unread<'a>(files: impl IntoIterator<Item = &'a String>) -> Self {
+        let unread = |name: &String| FileSummary {
+            name: name.clone(),
+            role: None,
+            description: "Not read".into(),
+        };
+        Self { files: files.into_iter().map(unread).collect(), ..Self::default() }
+    }
+}
+
 impl Decision {
     /// A decision with the key `topic:file`.
     pub(super) fn on_file(topic: &str, file: &str, question: impl Into<String>) -> Self {

@@ -83,6 +83,20 @@ pub fn assign<'a>(
     Ok(inputs)
 }
 
+/// A file that comes by itself, for a known purpose.
+pub fn open_as<'a>(
+    source: &'a Source,
+    role: Role,
+    limits: &'a Limits,
+    reviewer: &mut Reviewer,
+    job: &Job,
+) -> Result<Input<'a>> {
+    let documents = Document::open(source, &source.name, limits, job)?;
+    let mut input = Input { source: 0, role, is_given: true, documents };
+    choose_sheet(&mut input, reviewer)?;
+    Ok(input)
+}
+
 /// Puts the sheet to use first. A sample sheet is chosen later, by the samples that it matches.
 fn choose_sheet(input: &mut Input, reviewer: &mut Reviewer) -> Result<()> {
     let fitting = || input.documents.iter().filter(|sheet| guess(sheet) == input.role);

@@ -46,6 +46,10 @@ impl Row {
         self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
+    pub fn first_filled(&self) -> Option<usize> {
+        self.cells.iter().position(|cell| !cell.is_empty())
+    }
+
     /// The number of cells up to the last that is filled.
     pub fn extent(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
@@ -139,7 +143,18 @@ fn find_separator(text: &[u8], is_whole: bool) -> u8 {
         let (fields, agreeing) = mode(cut());
         // Tabs are hardly ever part of a value, so they count even where rows differ in length.
         let is_tabbed = separator == b'\t' && 2 * cut().count() > counts.len();
-        (if is_tabbed { usize::MAX } else { agreeing }, fields)
+        // In a list of one column, only a title or a header holds a separator.
+        let is_stray = 2 * agreeing <= counts.len() - cut().count() && agreeing <= 2;
+        (
+            if is_tabbed {
+                usize::MAX
+            } else if is_stray {
+                0
+            } else {
+                agreeing
+            },
+            fields,
+        )
     };
     let mut best = (b'\t', (0, 0));
     for separator in SEPARATORS {

@@ -75,20 +75,59 @@ impl Header {
         }
         let line = (!found.names.is_empty()).then(|| grid.rows[found.body - 1].line.to_string());
         let decision = decision.or("none", "None").guess(Some(line.as_deref().unwrap_or("none")));
-        let titles = |header: &Self| -> Vec<String> {
-            let above = &grid.rows[..header.body - usize::from(!header.names.is_empty())];
-            above.iter().filter(|row| !row.is_comment()).map(Row::excerpt).collect()
-        };
-        let is_doubtful = !titles(&found).is_empty()
+        let is_doubtful = !found.titles(grid).is_empty()
             || (found.names.is_empty() && grid.rows[found.body].extent() > 4);
         let chosen = reviewer.decide_showing(is_doubtful, decision)?;
         let header = match grid.rows.iter().position(|row| Some(row.line.to_string()) == chosen) {
             Some(index) => Self::at(grid, index),
             None => Self::absent(found.body - usize::from(line.is_some())),
         };
-        let text = format!("Set aside above the table in {}", document.name());
-        reviewer.list(Notice::info, &text, "line", titles(&header));
+        header.report_titles(document, grid, reviewer);
         Ok(header)
+    }
+
+    /// The header of a list or table of ids, in which only its words tell it from a row of data.
+    pub fn of_ids(document: &Document, grid: &Grid, reviewer: &mut Reviewer) -> Self {
+        let rows = &grid.rows;
+        let usual = mode(grid.rows_from(0).map(|row| row.filled().count())).0;
+        let is_heading = |index: &usize| {
+            let row = &rows[*index];
+            let tops_numbers = |column: usize| {
+                let below = grid.rows_from(index + 1).map(|row| row.cell(column));
+                !cell::is_number(row.cell(column))
+                    && !cell::is_placeholder(row.cell(column))
+                    && cell::are_numbers(below.take(SEARCHED_ROWS)) == Some(true)
+            };
+            row.filled().count() + usize::from(usual > 2) >= usual
+                && !row.filled().any(cell::is_number)
+                && !rows.get(index + 1).is_some_and(|next| are_serial(row.cell(0), next.cell(0)))
+                && (2 * row.filled().filter(|name| names::is_heading(name)).count()
+                    >= row.filled().count()
+                    || (0..row.extent()).any(tops_numbers))
+        };
+        let is_title = |row: &Row| {
+            let first = row.filled().next().unwrap_or("");
+            row.is_comment() || first.contains(' ') || row.filled().count() < usual.min(2)
+        };
+        let first = rows.iter().position(|row| !is_title(row)).unwrap_or(0);
+        let candidates = first.saturating_sub(1)..rows.len().min(first + 1);
+        let is_whole = |index: &usize| !rows[*index].is_comment() || rows[*index].extent() == usual;
+        let header = match candidates.rev().filter(is_whole).find(is_heading) {
+            Some(index) => Self::at(grid, index),
+            None => Self::absent(first),
+        };
+        header.report_titles(document, grid, reviewer);
+        header
+    }
+
+    fn titles(&self, grid: &Grid) -> Vec<String> {
+        let above = &grid.rows[..self.body - usize::from(!self.names.is_empty())];
+        above.iter().filter(|row| !row.is_comment()).map(Row::excerpt).collect()
+    }
+
+    fn report_titles(&self, document: &Document, grid: &Grid, reviewer: &mut Reviewer) {
+        let text = format!("Set aside above the table in {}", document.name());
+        reviewer.list(Notice::info, &text, "line", self.titles(grid));
     }
 
     pub fn absent(body: usize) -> Self {
@@ -151,4 +190,10 @@ fn holds_data(grid: &Grid, index: usize) -> bool {
     let numbers: Option<Vec<u64>> = values.iter().map(|value| value.parse().ok()).collect();
     let are_serial = numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b));
     !(are_serial && values.len() > 3 && !names::looks_like_gene(row.cell(0)))
+}
+
+/// Whether two ids differ only in their numbers, as `gene1` and `gene2` do.
+fn are_serial(id: &str, next: &str) -> bool {
+    let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    stem.len() < id.len() && next.strip_prefix(stem).is_some_and(cell::is_number)
 }
