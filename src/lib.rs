@@ -11,9 +11,9 @@ pub mod math;
 
 pub mod stats;
 
-pub mod data;
-
 pub mod library;
+
+pub mod data;
 
 pub mod import;
 

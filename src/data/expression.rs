@@ -5,7 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::words;
 use crate::error::{Result, refuse};
+use crate::library::{Finder, Found};
 use crate::math::Matrix;
 
 /// Cheap to clone: the labels and values are shared.
@@ -23,13 +25,26 @@ impl Expression {
         Self { genes: genes.into(), samples: samples.into(), values: Arc::new(values) }
     }
 
-    /// The row of a gene as a user typed it: its exact id, or else the id in another letter case.
-    pub fn find_gene(&self, id: &str) -> Result<usize> {
-        let id = id.trim();
-        let exact = self.genes.iter().position(|gene| gene == id);
-        match exact.or_else(|| self.genes.iter().position(|gene| gene.eq_ignore_ascii_case(id))) {
-            Some(row) => Ok(row),
-            None => refuse!("There is no gene \"{id}\" among the genes that were kept."),
+    /// The row of a gene as a user typed it: its id, or its symbol, alias, Entrez or Ensembl id, in
+    /// any letter case. For a list of names, keep one [`Finder`] instead.
+    pub fn find_gene(&self, name: &str) -> Result<usize> {
+        let name = name.trim();
+        if let Some(row) = self.genes.iter().position(|gene| gene == name) {
+            return Ok(row);
+        }
+        match Finder::new(&self.genes).find(name) {
+            Found::Rows(rows) if rows.len() == 1 => Ok(rows[0]),
+            Found::Rows(rows) => refuse!(
+                "The gene \"{name}\" has several rows. Choose {}.",
+                words::list(rows.iter().map(|&row| &self.genes[row]), "or")
+            ),
+            Found::Ambiguous(symbols) => refuse!(
+                "\"{name}\" is an alias of several genes. Choose {}.",
+                words::list(symbols, "or")
+            ),
+            Found::Nothing => {
+                refuse!("There is no gene \"{name}\" among the genes that were kept.")
+            }
         }
     }
 }
