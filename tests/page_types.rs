@@ -9,6 +9,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/engine/types.ts");
 const HEADER: &str = "// Generated from the Rust types: UPDATE=1 cargo test --test page_types\n";
+const IMPORTS: &str = "\nimport type { Json } from \"./json.ts\";\n";
 
 #[derive(Default)]
 struct Declarations(BTreeMap<String, String>);
@@ -36,7 +37,7 @@ fn the_page_has_the_types_of_the_core() {
     declarations.visit::<GeneReport>();
     declarations.visit::<View>();
     declarations.visit::<Hotspot>();
-    let expected = HEADER.to_owned() + &declarations.0.into_values().collect::<String>();
+    let expected = HEADER.to_owned() + IMPORTS + &declarations.0.into_values().collect::<String>();
 
     if std::env::var_os("UPDATE").is_some() {
         fs::write(PATH, &expected).unwrap();

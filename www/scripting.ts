@@ -2,6 +2,7 @@
 
 import type { InputFile, Options } from "./engine/client.ts";
 import { cellsOf } from "./engine/columns.ts";
+import { parsed } from "./engine/json.ts";
 import type { Report, Role, Table } from "./engine/types.ts";
 import { analysisNamed, compute } from "./state/analyses.ts";
 import { inputs, reading, sharedOptions } from "./state/data.ts";
@@ -81,7 +82,7 @@ function forScripts({ headline, summary, tables, notices, methods_file }: Report
     headline,
     summary: Object.fromEntries(summary.map(({ name, value }) => [name, value])),
     tables: Object.fromEntries(tables.map((table) => [table.name, columnsOf(table)])),
-    notices,
+    notices: notices.map((notice) => ({ ...notice, items: parsed(notice.items) })),
     methods: methods_file,
   };
 }

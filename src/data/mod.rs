@@ -5,6 +5,7 @@ mod csv;
 mod dataset;
 mod expression;
 mod gene_sets;
+pub(crate) mod json_text;
 mod notice;
 pub mod option;
 mod sheet;

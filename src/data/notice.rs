@@ -17,6 +17,8 @@ pub struct Notice {
     /// A whole sentence. It holds counts; ids belong in `items`.
     pub text: String,
     /// The genes, samples or columns concerned, which the user can unfold.
+    #[serde(with = "super::json_text")]
+    #[ts(type = "Json<string[]>")]
     pub items: Vec<String>,
 }
 

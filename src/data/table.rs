@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
-use super::{Expression, bytes};
+use super::{Expression, bytes, json_text};
 use crate::math::Matrix;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -43,9 +43,18 @@ pub struct Column {
 #[serde(rename_all = "lowercase")]
 pub enum Values {
     /// A missing value is the empty string.
-    Text(#[ts(as = "Vec<String>")] Arc<[String]>),
+    Text(
+        #[serde(with = "json_text")]
+        #[ts(type = "Json<string[]>")]
+        Arc<[String]>,
+    ),
     /// One of a few `levels`. The level at position `i` has the colour of series `i` everywhere.
-    Category { levels: Vec<String>, codes: Vec<Option<usize>> },
+    Category {
+        levels: Vec<String>,
+        #[serde(with = "json_text")]
+        #[ts(type = "Json<(number | null)[]>")]
+        codes: Vec<Option<usize>>,
+    },
     /// A missing value is NaN.
     Number {
         #[ts(type = "Uint8Array")]

@@ -107,12 +107,16 @@ impl Engine {
     ) -> Result<GeneReport> {
         let entry = find(analysis)?;
         let job = Job::new(monitor, catalog().check(options, Some(entry))?);
-        self.context(inputs, options, &job)?;
+        let prepared = self.context(inputs, options, &job)?.0.prepared;
+        let id = prepared.and_then(|data| {
+            let row = data.expression.find_gene(gene).ok()?;
+            Some(data.expression.genes[row].clone())
+        });
         if self.details_of(entry, options).is_none() {
             self.run(inputs, analysis, options, monitor)?;
         }
         match self.details_of(entry, options) {
-            Some(details) => Ok(details(gene, &job)?.into()),
+            Some(details) => Ok(GeneReport::new(details(gene, &job)?, id)),
             None => refuse!("The analysis \"{analysis}\" has no closer look at single genes."),
         }
     }

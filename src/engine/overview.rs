@@ -1,7 +1,5 @@
 //! What the user is shown of their data before any analysis.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -47,8 +45,8 @@ pub struct ColumnOverview {
 
 #[derive(Serialize, TS)]
 pub struct PreparedOverview {
-    #[ts(as = "Vec<String>")]
-    pub genes: Arc<[String]>,
+    /// The genes that were kept, with their symbols where the ids are something else.
+    pub genes: Table,
     pub samples: usize,
     pub scale: Scale,
     pub steps: Vec<Notice>,
@@ -127,8 +125,10 @@ impl ColumnOverview {
 
 impl PreparedOverview {
     pub(super) fn of(prepared: &Prepared) -> Self {
+        let ids = Column::genes(prepared.expression.genes.clone());
+        let genes = Table::new("genes", "Genes", RowKind::Genes, vec![ids]);
         Self {
-            genes: prepared.expression.genes.clone(),
+            genes,
             samples: prepared.expression.samples.len(),
             scale: prepared.scale,
             steps: prepared.steps.clone(),

@@ -1,6 +1,7 @@
 //! A finished analysis, ready to show or to write to files.
 
-use serde::Serialize;
+use serde::ser::{Error, SerializeStruct};
+use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
 use super::catalog;
@@ -30,6 +31,8 @@ pub struct Report {
 
 #[derive(Serialize, TS)]
 pub struct GeneReport {
+    /// The id of the gene, which may have been asked for by another of its names.
+    pub gene: Option<String>,
     pub headline: String,
     pub figures: Vec<SizedFigure>,
     pub tables: Vec<Table>,
@@ -39,9 +42,21 @@ pub struct GeneReport {
 /// A figure with the size, in CSS pixels, at which it reads best.
 #[derive(Serialize, TS)]
 pub struct SizedFigure {
-    #[ts(type = "{ name: string, title: string, caption: string }")]
+    #[serde(serialize_with = "packed")]
+    #[ts(type = "{ name: string, title: string, caption: string, bytes: Uint8Array }")]
     pub figure: Figure,
     pub size: (u32, u32),
+}
+
+/// The page only passes a figure on to the worker that draws it, so it travels as one buffer.
+fn packed<S: Serializer>(figure: &Figure, serializer: S) -> Result<S::Ok, S::Error> {
+    let bytes = postcard::to_extend(figure, Vec::new()).map_err(S::Error::custom)?;
+    let mut fields = serializer.serialize_struct("Figure", 4)?;
+    fields.serialize_field("name", &figure.name)?;
+    fields.serialize_field("title", &figure.title)?;
+    fields.serialize_field("caption", &figure.caption)?;
+    fields.serialize_field("bytes", serde_bytes::Bytes::new(&bytes))?;
+    fields.end()
 }
 
 impl Report {
@@ -80,9 +95,10 @@ impl Report {
     }
 }
 
-impl From<Detail> for GeneReport {
-    fn from(Detail { headline, figures, tables, notices }: Detail) -> Self {
-        Self { headline, figures: sized(figures), tables, notices }
+impl GeneReport {
+    pub(super) fn new(detail: Detail, gene: Option<String>) -> Self {
+        let Detail { headline, figures, tables, notices } = detail;
+        Self { gene, headline, figures: sized(figures), tables, notices }
     }
 }
 

@@ -19,8 +19,8 @@ pub struct Chart {
 
 #[wasm_bindgen]
 impl Chart {
-    pub fn of(figure: JsValue) -> Result<Chart, JsValue> {
-        Ok(Self { figure: from_value(figure).map_err(refusal)?, drawing: None })
+    pub fn of(figure: &[u8]) -> Result<Chart, JsValue> {
+        Ok(Self { figure: postcard::from_bytes(figure).map_err(refusal)?, drawing: None })
     }
 
     /// The SVG text and the area inside the axes.

@@ -92,7 +92,7 @@ async function shapesThenBoxCox(page, host) {
   await expect(page.getByRole("navigation")).toContainText("300 genes");
   await openAnalysis(page, "shapes");
   const headline = await page.locator(".headline").textContent();
-  await openAnalysis(page, "Box-Cox");
+  await openAnalysis(page, "box-cox");
   return headline;
 }
 

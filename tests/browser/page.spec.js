@@ -145,12 +145,11 @@ test("every analysis runs on the example in one click, and draws all its figures
   app,
 }) => {
   test.slow();
-  await openExample(app);
-  const links = await app.locator(".sidebar section button").all();
-  expect(links.length).toBeGreaterThan(6);
-  for (const link of links) {
-    await test.step(await link.textContent(), async () => {
-      await link.click();
+  const questions = await app.locator(".analysis-cards button").all();
+  expect(questions.length).toBeGreaterThan(6);
+  for (const question of questions) {
+    await test.step(await question.textContent(), async () => {
+      await question.click();
       await expect(app.locator("main :is(.headline, [role=alert], .banner)").first()).toBeVisible({
         timeout: 180_000,
       });
@@ -162,6 +161,8 @@ test("every analysis runs on the example in one click, and draws all its figures
         await expect(app.locator(".inspector :is(.facts, .chart img)").first()).toBeVisible();
         await expect(app.locator(".inspector .banner, .chart:not(:has(img))")).toHaveCount(0);
       }
+      await app.getByRole("button", { name: "Your data" }).click();
+      await app.getByRole("button", { name: "Start over" }).click();
     });
   }
 });

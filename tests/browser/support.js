@@ -64,12 +64,15 @@ export async function open(page, url) {
 }
 
 export async function openExample(page) {
-  await page.getByRole("button", { name: "Open the example" }).click();
+  await page.getByRole("button", { name: "158 breast tumours" }).click();
   await expect(page.getByRole("navigation")).toContainText("158 samples");
 }
 
-export async function openAnalysis(page, title) {
-  await page.getByRole("navigation").getByRole("button", { name: title }).first().click();
+export async function openAnalysis(page, id) {
+  const link = page.locator(`[data-analysis="${id}"]`);
+  const topic = page.getByRole("navigation").locator("details", { has: link });
+  if (!(await topic.evaluate(({ open }) => open))) await topic.locator("summary").click();
+  await link.click();
 }
 
 /** Drops files, given as text by name, on the page. */

@@ -1,28 +1,32 @@
 // All that the page will ever fetch. Nothing can be loaded after the seal.
 
 import fontUrl from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2";
-import expressionUrl from "../../data/breast-gse3143/expression.csv.gz";
-import samplesUrl from "../../data/breast-gse3143/samples.csv";
 import moduleUrl from "../generated/ogive_bg.wasm";
+import { EXAMPLES, type Example } from "./examples.ts";
 
 export interface Assets {
   module: WebAssembly.Module;
-  example: File[];
+  examples: Example[];
 }
 
 export async function fetchAssets(): Promise<Assets> {
-  const [module, expression, samples] = await Promise.all([
+  const [module, examples] = await Promise.all([
     // Not compiled as a stream, which needs a media type that some hosts do not send.
     bytesAt(moduleUrl).then(WebAssembly.compile),
-    bytesAt(expressionUrl),
-    bytesAt(samplesUrl),
+    Promise.all(EXAMPLES.map(fetchExample)),
     bytesAt(fontUrl).then(useFont),
   ]);
-  const example = [
-    new File([expression], "breast-cancer-expression.csv.gz"),
-    new File([samples], "breast-cancer-samples.csv"),
-  ];
-  return { module, example };
+  return { module, examples };
+}
+
+async function fetchExample(example: Example<string>): Promise<Example> {
+  const file = async (url: string, name: string) =>
+    new File([await bytesAt(url)], `${example.id}-${name}`);
+  const [expression, samples] = await Promise.all([
+    file(example.expression, "expression.csv.gz"),
+    file(example.samples, "samples.csv"),
+  ]);
+  return { ...example, expression, samples };
 }
 
 async function bytesAt(url: string): Promise<ArrayBuffer> {

@@ -9,7 +9,7 @@ import { seal } from "./seal.ts";
 
 export async function start(): Promise<Services> {
   await seekIsolation();
-  const { module, example } = await fetchAssets();
+  const { module, examples } = await fetchAssets();
   seal();
   const engine = new EngineClient(module);
   const display = new DisplayClient(module);
@@ -20,5 +20,5 @@ export async function start(): Promise<Services> {
     // Answered once the pool is up.
     engine.memoryBytes(),
   ]);
-  return { engine, display, catalog, seriesColors: { light, dark }, example };
+  return { engine, display, catalog, seriesColors: { light, dark }, examples };
 }

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useId } from "preact/hooks";
-import { prepared } from "../state/data.ts";
+import { namesStarting } from "../state/genes.ts";
 
 const SUGGESTIONS = 12;
 
@@ -16,9 +16,8 @@ interface Props {
 export function GeneInput({ id, label, placeholder, value, onPick }: Props) {
   const list = useId();
   const typed = useSignal<string | null>(null);
-  const start = typed.value?.trim().toLowerCase();
-  const genes = start ? (prepared.value.value?.genes ?? []) : [];
-  const matches = genes.filter((gene) => gene.toLowerCase().startsWith(start ?? ""));
+  const start = typed.value?.trim();
+  const matches = start ? namesStarting(start) : [];
   return (
     <>
       <input
@@ -39,12 +38,9 @@ export function GeneInput({ id, label, placeholder, value, onPick }: Props) {
         }}
       />
       <datalist id={list}>
-        {matches
-          .sort()
-          .slice(0, SUGGESTIONS)
-          .map((gene) => (
-            <option key={gene} value={gene} />
-          ))}
+        {matches.slice(0, SUGGESTIONS).map((gene) => (
+          <option key={gene} value={gene} />
+        ))}
       </datalist>
     </>
   );

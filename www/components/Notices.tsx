@@ -1,4 +1,6 @@
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { parsed } from "../engine/json.ts";
 import type { Notice } from "../engine/types.ts";
 import { count } from "./format.ts";
 import { Icon } from "./Icon.tsx";
@@ -13,23 +15,29 @@ export function Notices({ notices }: { notices: Notice[] }) {
           <Icon name={level} />
           <div>
             {text}
-            {items.length > 0 && (
-              <Unfold label={items.length === 1 ? "Show it" : `Show all ${count(items.length)}`}>
-                {() => (
-                  <textarea
-                    class="items"
-                    readOnly
-                    aria-label={text}
-                    rows={Math.min(items.length, 6)}
-                    value={items.join("\n")}
-                  />
-                )}
-              </Unfold>
-            )}
+            <Items label={text} list={items} />
           </div>
         </li>
       ))}
     </ul>
+  );
+}
+
+function Items({ label, list }: { label: string; list: Notice["items"] }) {
+  const items = useMemo(() => parsed(list), [list]);
+  if (items.length === 0) return null;
+  return (
+    <Unfold label={items.length === 1 ? "Show it" : `Show all ${count(items.length)}`}>
+      {() => (
+        <textarea
+          class="items"
+          readOnly
+          aria-label={label}
+          rows={Math.min(items.length, 6)}
+          value={items.join("\n")}
+        />
+      )}
+    </Unfold>
   );
 }
 

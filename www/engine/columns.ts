@@ -1,5 +1,6 @@
 // A table's columns as plain arrays.
 
+import { parsed } from "./json.ts";
 import type { Column, Table } from "./types.ts";
 
 /** Missing values are NaN among numbers and the empty string among text. */
@@ -14,10 +15,10 @@ export function cellsOf(column: Column): Cells {
 }
 
 function decode({ values }: Column): Cells {
-  if ("text" in values) return values.text;
+  if ("text" in values) return parsed(values.text);
   if ("number" in values) return new Float64Array(values.number.bytes.buffer);
   const { levels, codes } = values.category;
-  return codes.map((code) => (code === null ? "" : (levels[code] ?? "")));
+  return parsed(codes).map((code) => (code === null ? "" : (levels[code] ?? "")));
 }
 
 /** The ids in the first column. */

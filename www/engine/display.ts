@@ -33,7 +33,7 @@ export class DisplayClient {
     return this.live().call((worker) => worker.seriesColors(theme));
   }
 
-  chart(figure: unknown): ChartHandle {
+  chart(figure: Uint8Array): ChartHandle {
     const id = ++this.charts;
     let holder: Connection | undefined;
     // A worker that replaces a crashed one has to be given the figure again.

@@ -63,6 +63,14 @@ export const analyses = computed(() =>
   started().catalog.analyses.map((entry) => new AnalysisState(entry)),
 );
 
+export const topics = computed(() => {
+  const topicOf = ({ entry }: AnalysisState) => entry.about.topic;
+  return [...new Set(analyses.value.map(topicOf))].map((topic) => ({
+    topic,
+    analyses: analyses.value.filter((analysis) => topicOf(analysis) === topic),
+  }));
+});
+
 export function analysisNamed(id: string): AnalysisState | undefined {
   return analyses.value.find(({ entry }) => entry.about.id === id);
 }

@@ -1,6 +1,7 @@
 // Which screen is shown, and moves that change the whole workspace.
 
 import { batch, signal } from "@preact/signals";
+import type { Example } from "../boot/examples.ts";
 import type { InputFile, Inputs, Options } from "../engine/client.ts";
 import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
 import { addFiles, inputs, setInputs, sharedOptions } from "./data.ts";
@@ -64,13 +65,22 @@ export function closeData(): void {
   started().engine.release();
 }
 
-export function openExample(): Promise<void> {
-  return replaceData(started().example.map((file) => ({ file, role: null })));
+export function openExample({ expression, samples }: Example): Promise<void> {
+  return replaceData([expression, samples].map((file) => ({ file, role: null })));
 }
 
-export function isExample(): boolean {
-  const { files } = inputs.value;
-  return files.length > 0 && files.every(({ file }) => started().example.includes(file));
+/** Runs the analysis on the example that suits it. */
+export async function openWithExample(analysis: AnalysisState): Promise<void> {
+  const { examples } = started();
+  const { topic } = analysis.entry.about;
+  const example = examples.find(({ topics }) => topics.includes(topic)) ?? examples[0];
+  if (example && topic !== "Simulations") await openExample(example);
+  openAnalysis(analysis);
+}
+
+function isExample(): boolean {
+  const isLoaded = (file: File) => inputs.value.files.some((loaded) => loaded.file === file);
+  return started().examples.some(({ expression }) => isLoaded(expression));
 }
 
 /** The user's own files join those that are loaded, but are never mixed with the example. */

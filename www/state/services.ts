@@ -1,6 +1,7 @@
 // What the page has once it has started.
 
 import { signal } from "@preact/signals";
+import type { Example } from "../boot/examples.ts";
 import type { EngineClient } from "../engine/client.ts";
 import type { DisplayClient } from "../engine/display.ts";
 import type { Catalog, Theme } from "../engine/types.ts";
@@ -10,7 +11,7 @@ export interface Services {
   display: DisplayClient;
   catalog: Catalog;
   seriesColors: Record<Theme, string[]>;
-  example: File[];
+  examples: Example[];
 }
 
 export const services = signal<Services | null>(null);

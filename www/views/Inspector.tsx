@@ -10,7 +10,8 @@ import { rowNamed } from "../engine/columns.ts";
 import type { Table } from "../engine/types.ts";
 import { analysisNamed } from "../state/analyses.ts";
 import { excludedSamples, overview, setExcluded } from "../state/data.ts";
-import { clearSelection, geneDetail, type Selection } from "../state/selection.ts";
+import { symbolOf } from "../state/genes.ts";
+import { clearSelection, detail, inspect, type Selection } from "../state/selection.ts";
 
 export function Inspector({ selection }: { selection: Selection }) {
   useEffect(() => {
@@ -19,49 +20,54 @@ export function Inspector({ selection }: { selection: Selection }) {
     return () => removeEventListener("keydown", closeOnEscape);
   }, []);
 
-  const { kind, name, from } = selection;
-  const isSet = from?.report.tables.some(
-    (table) => table.rows === "sets" && rowNamed(table, name) >= 0,
-  );
+  const { kind, name } = selection;
+  const symbol = kind === "gene" && symbolOf(name);
   return (
     <aside class="inspector" aria-label={`The ${kind} ${name}`}>
       <header>
         <div>
-          <span class="eyebrow">{isSet ? "Gene set" : kind}</span>
-          <h2>{name}</h2>
+          <span class="eyebrow">{kind}</span>
+          <h2>{symbol || name}</h2>
+          {symbol && <p class="help">{name}</p>}
         </div>
         <IconButton icon="close" label="Close" onClick={clearSelection} />
       </header>
-      {kind === "gene" ? <Gene {...selection} /> : <Sample {...selection} />}
+      {kind === "sample" ? <Sample {...selection} /> : <Detail {...selection} />}
     </aside>
   );
 }
 
-function Gene({ name, from }: Selection) {
-  const detail = geneDetail.value.value;
+function Detail({ name, from }: Selection) {
+  const look = detail.value.value;
   const outdated = !!from && analysisNamed(from.recipe.analysis)?.outdated.value;
-  const results = from?.report.has_details
-    ? from.report.tables.find((table) => table.rows !== "samples" && rowNamed(table, name) >= 0)
-    : undefined;
+  const results = from?.report.tables.find(
+    (table) => table.rows !== "samples" && rowNamed(table, name) >= 0,
+  );
   return (
     <>
-      <Status slot={geneDetail} />
-      {detail && (
+      <Status slot={detail} />
+      {look && (
         <>
-          <p class="detail-headline">{detail.headline}</p>
-          <Notices notices={detail.notices} />
-          {detail.figures.map((sized) => (
-            <Chart key={sized.figure.name} sized={sized} stem={name} outdated={outdated} />
+          <p class="detail-headline">{look.headline}</p>
+          <Notices notices={look.notices} />
+          {look.figures.map((sized) => (
+            <Chart
+              key={sized.figure.name}
+              sized={sized}
+              stem={name}
+              outdated={outdated}
+              onPick={({ link, label }) => link === "gene" && inspect(label, from)}
+            />
           ))}
-          {detail.tables.map((table) => (
+          {look.tables.map((table) => (
             <section key={table.name}>
               <h3>{table.title}</h3>
               <SmallTable table={table} />
             </section>
           ))}
-          <Facts title="In the results" table={results} name={name} />
         </>
       )}
+      {!detail.activity.value && <Facts title="In the results" table={results} name={name} />}
     </>
   );
 }

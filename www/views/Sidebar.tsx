@@ -1,41 +1,44 @@
 import { counted } from "../components/format.ts";
 import { Icon } from "../components/Icon.tsx";
-import { type AnalysisState, analyses, analysisNamed } from "../state/analyses.ts";
-import { prepared } from "../state/data.ts";
+import { rowNames } from "../engine/columns.ts";
+import { type AnalysisState, analysisNamed, topics } from "../state/analyses.ts";
+import { inputs, prepared } from "../state/data.ts";
 import { DATA_SCREEN, goTo, openAnalysis, screen } from "../state/navigation.ts";
 
 export function Sidebar() {
-  const topics = [...new Set(analyses.value.map(({ entry }) => entry.about.topic))];
-  const data = prepared.value.value;
+  const current = analysisNamed(screen.value);
   return (
     <nav class="sidebar" aria-label="Data and analyses">
       <button
         type="button"
         class="data-link"
-        aria-current={analysisNamed(screen.value) ? undefined : "page"}
+        aria-current={current ? undefined : "page"}
         onClick={() => goTo(DATA_SCREEN)}
       >
         <span>
           Your data
-          <small>
-            {data
-              ? `${counted(data.genes.length, "gene")}, ${counted(data.samples, "sample")}`
-              : "Not ready yet"}
-          </small>
+          <small>{dataInBrief()}</small>
         </span>
       </button>
-      {topics.map((topic) => (
-        <section key={topic}>
-          <h2 class="eyebrow">{topic}</h2>
-          {analyses.value
-            .filter(({ entry }) => entry.about.topic === topic)
-            .map((analysis) => (
-              <AnalysisLink key={analysis.entry.about.id} analysis={analysis} />
-            ))}
-        </section>
+      {topics.value.map(({ topic, analyses }) => (
+        <details key={topic} name="topics" open={current?.entry.about.topic === topic}>
+          <summary>
+            {topic}
+            {analyses.some(({ result }) => result.activity.value) && <Spinner />}
+          </summary>
+          {analyses.map((analysis) => (
+            <AnalysisLink key={analysis.entry.about.id} analysis={analysis} />
+          ))}
+        </details>
       ))}
     </nav>
   );
+}
+
+function dataInBrief(): string {
+  const data = prepared.value.value;
+  if (!data) return inputs.value.files.length === 0 ? "No files yet" : "Not ready yet";
+  return `${counted(rowNames(data.genes).length, "gene")}, ${counted(data.samples, "sample")}`;
 }
 
 function AnalysisLink({ analysis }: { analysis: AnalysisState }) {
@@ -45,6 +48,7 @@ function AnalysisLink({ analysis }: { analysis: AnalysisState }) {
       type="button"
       class={analysis.lacking.value ? "lacking" : undefined}
       title={question}
+      data-analysis={id}
       aria-current={screen.value === id ? "page" : undefined}
       onClick={() => openAnalysis(analysis)}
     >
@@ -54,9 +58,12 @@ function AnalysisLink({ analysis }: { analysis: AnalysisState }) {
   );
 }
 
+function Spinner() {
+  return <span class="spinner" role="img" aria-label="running" />;
+}
+
 function Mark({ analysis }: { analysis: AnalysisState }) {
-  if (analysis.result.activity.value)
-    return <span class="spinner" role="img" aria-label="running" />;
+  if (analysis.result.activity.value) return <Spinner />;
   if (!analysis.result.value.value) return null;
   const outdated = analysis.outdated.value;
   return (

@@ -3,7 +3,7 @@ import { Icon, IconButton } from "../components/Icon.tsx";
 import { analysisNamed } from "../state/analyses.ts";
 import { prepared } from "../state/data.ts";
 import { screen } from "../state/navigation.ts";
-import { selectGene } from "../state/selection.ts";
+import { inspect } from "../state/selection.ts";
 import { services } from "../state/services.ts";
 import { switchTheme, theme } from "../state/theme.ts";
 
@@ -39,7 +39,7 @@ export function TopBar() {
 }
 
 function lookUp(gene: string): void {
-  if (gene) selectGene(gene, analysisNamed(screen.value)?.result.value.value ?? null);
+  if (gene) inspect(gene, analysisNamed(screen.value)?.result.value.value ?? null);
 }
 
 function Threads() {

@@ -1,8 +1,8 @@
+import { EXAMPLES } from "../boot/examples.ts";
 import { FilePicker } from "../components/FilePicker.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { Banner } from "../components/Notices.tsx";
-import { analyses } from "../state/analyses.ts";
-import { acceptFiles, openAnalysis, openExample } from "../state/navigation.ts";
+import { acceptFiles, openExample, openWithExample } from "../state/navigation.ts";
 import { services, startFailure } from "../state/services.ts";
 import { AnalysisCards } from "./AnalysisCards.tsx";
 
@@ -34,17 +34,22 @@ export function Welcome() {
             {ready ? "Choose files" : "Starting…"}
           </FilePicker>
         </section>
-        <section class="card example">
-          <span class="eyebrow">Example</span>
-          <h2>158 breast tumours</h2>
-          <p class="muted">
-            8,659 genes on microarrays, with survival and oestrogen-receptor status. From Bild et
-            al., Nature 2006 (GSE3143).
-          </p>
-          <button type="button" class="button" disabled={!ready} onClick={openExample}>
-            Open the example
-            <Icon name="arrow" />
-          </button>
+        <section class="card examples">
+          <h2 class="eyebrow">Or open an example</h2>
+          {EXAMPLES.map(({ id, title, description }, index) => {
+            const example = ready?.examples[index];
+            return (
+              <button
+                key={id}
+                type="button"
+                disabled={!example}
+                onClick={() => example && openExample(example)}
+              >
+                {title}
+                <span class="help">{description}</span>
+              </button>
+            );
+          })}
         </section>
       </div>
 
@@ -59,14 +64,8 @@ export function Welcome() {
 
       {ready && (
         <>
-          <h2 class="section-title">Try a question on the example</h2>
-          <AnalysisCards
-            analyses={analyses.value}
-            onOpen={async (analysis) => {
-              await openExample();
-              openAnalysis(analysis);
-            }}
-          />
+          <h2 class="section-title">Try a question on an example</h2>
+          <AnalysisCards onOpen={openWithExample} />
           <footer class="muted">
             Ogive {ready.catalog.version}. Free software under the MIT licence.
           </footer>

@@ -16,7 +16,8 @@ export const display = {
 
   seriesColors: (theme: Theme): string[] => seriesColors(theme),
 
-  addChart: (id: number, figure: unknown) => guarded(() => void charts.set(id, Chart.of(figure))),
+  addChart: (id: number, figure: Uint8Array) =>
+    guarded(() => void charts.set(id, Chart.of(figure))),
 
   removeChart(id: number): void {
     charts.get(id)?.free();

@@ -23,7 +23,7 @@ interface Props {
 
 export function Chart({ sized, stem, outdated, selected = null, onPick }: Props) {
   const { name, title, caption } = sized.figure;
-  const chart = useMemo(() => started().display.chart(sized.figure), [sized]);
+  const chart = useMemo(() => started().display.chart(sized.figure.bytes), [sized]);
   const zoom = useSignal<Frame | null>(null);
   useEffect(
     () => () => {

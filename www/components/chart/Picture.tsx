@@ -4,6 +4,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { ChartHandle } from "../../engine/display.ts";
 import type { Frame, Hotspot } from "../../engine/types.ts";
+import { symbolOf } from "../../state/genes.ts";
 import { theme } from "../../state/theme.ts";
 import { Banner } from "../Notices.tsx";
 import { useLatestOnly, usePicture, useWidth } from "./hooks.ts";
@@ -119,7 +120,7 @@ function Tooltip({
     <>
       <div class="mark-outline" style={inPixels(mark.bounds)} />
       <div class="tooltip" role="tooltip" style={{ ...side, ...level }}>
-        {mark.label && <strong>{mark.label}</strong>}
+        {mark.label && <strong>{symbolOf(mark.label) ?? mark.label}</strong>}
         {mark.facts.map(([name, value]) => (
           <div key={name}>
             <span>{name}</span> {value}

@@ -1,3 +1,4 @@
+import { cellsOf } from "../../engine/columns.ts";
 import type { Column } from "../../engine/types.ts";
 import { started } from "../../state/services.ts";
 import { theme } from "../../state/theme.ts";
@@ -9,13 +10,14 @@ export function alignment(column: Column): string | undefined {
 
 /** A category carries the colour that it has in figures. */
 export function Cell({ column, row }: { column: Column; row: number }) {
-  const code = "category" in column.values ? column.values.category.codes[row] : null;
+  const code =
+    "category" in column.values
+      ? column.values.category.levels.indexOf(String(cellsOf(column)[row]))
+      : -1;
   const colors = started().seriesColors[theme.value];
   return (
     <>
-      {typeof code === "number" && (
-        <span class="swatch" style={{ background: colors[code % colors.length] }} />
-      )}
+      {code >= 0 && <span class="swatch" style={{ background: colors[code % colors.length] }} />}
       {cellText(column, row)}
     </>
   );

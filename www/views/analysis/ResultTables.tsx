@@ -8,7 +8,7 @@ import { rowNames } from "../../engine/columns.ts";
 import type { Table } from "../../engine/types.ts";
 import { analysisNamed, type Result } from "../../state/analyses.ts";
 import { openAnalysis } from "../../state/navigation.ts";
-import { selectGene, selection, selectSample } from "../../state/selection.ts";
+import { inspect, selection, selectSample } from "../../state/selection.ts";
 
 interface Props {
   result: Result;
@@ -27,9 +27,9 @@ export function ResultTables({ result, outdated, filter }: Props) {
   const table = tables.find(({ name }) => name === opened.value) ?? tables[0];
   if (!table) return null;
   const select = {
-    genes: selectGene,
+    genes: inspect,
     samples: selectSample,
-    sets: result.report.has_details ? selectGene : null,
+    sets: inspect,
     other: null,
   }[table.rows];
   return (

@@ -9,7 +9,7 @@ import { Tiles } from "../../components/Tiles.tsx";
 import type { Filter } from "../../components/table/rows.ts";
 import type { Hotspot, Report } from "../../engine/types.ts";
 import type { Result } from "../../state/analyses.ts";
-import { selectGene, selection, selectSample } from "../../state/selection.ts";
+import { inspect, selection, selectSample } from "../../state/selection.ts";
 import { Products } from "./Products.tsx";
 import { ResultTables } from "./ResultTables.tsx";
 
@@ -22,7 +22,7 @@ export function ResultView({ result, outdated }: { result: Result; outdated: boo
   }, [result, filter]);
 
   function pick({ link, label }: Hotspot) {
-    if (link === "gene") selectGene(label, result);
+    if (link === "gene") inspect(label, result);
     else if (link === "sample") selectSample(label, result);
     else if (link !== "none") {
       filter.value = { column: link.filter, value: label };

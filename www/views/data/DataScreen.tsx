@@ -9,8 +9,8 @@ import { Status } from "../../components/Status.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
 import { SmallTable } from "../../components/table/SmallTable.tsx";
 import { rowNames } from "../../engine/columns.ts";
-import type { DataOverview, Scale } from "../../engine/types.ts";
-import { analyses } from "../../state/analyses.ts";
+import { asJson } from "../../engine/json.ts";
+import type { DataOverview, Notice, Scale } from "../../engine/types.ts";
 import {
   inputs,
   overview,
@@ -67,7 +67,7 @@ export function DataScreen() {
       {data && (
         <>
           <h2 class="section-title">What would you like to know?</h2>
-          <AnalysisCards analyses={analyses.value} onOpen={(analysis) => openAnalysis(analysis)} />
+          <AnalysisCards onOpen={(analysis) => openAnalysis(analysis)} />
           <SampleSheet data={data} />
           <section class="card">
             <h2>The first values, as they were read</h2>
@@ -88,7 +88,7 @@ function Summary({ data }: { data: DataOverview }) {
     <section class="card">
       <Tiles
         tiles={[
-          ["Genes", outOf(kept?.genes.length, data.genes)],
+          ["Genes", outOf(kept ? rowNames(kept.genes).length : undefined, data.genes)],
           ["Samples", outOf(kept?.samples, rowNames(data.samples).length)],
           ["Scale in the file", scale ? SCALES[scale] : "Unclear"],
           ["Sample columns", count(data.columns.length)],
@@ -100,17 +100,17 @@ function Summary({ data }: { data: DataOverview }) {
 
 function Preparation({ data }: { data: DataOverview }) {
   const { preparation, randomness } = started().catalog;
-  const evidence = {
+  const evidence: Notice = {
     level: data.scale.scale ? "info" : "warning",
     text: data.scale.reason,
-    items: [],
-  } as const;
+    items: asJson([]),
+  };
   const guessed = !("scale" in sharedOptions.value) && evidence.text !== "";
   const steps = prepared.value.value?.steps ?? [];
   return (
     <section class="card preparation">
       <h2>Preparation, before every analysis</h2>
-      <Notices notices={guessed ? [{ ...evidence, items: [] }, ...steps] : steps} />
+      <Notices notices={guessed ? [evidence, ...steps] : steps} />
       <OptionForm
         specs={[...preparation, ...randomness]}
         options={sharedOptions.value}

@@ -1,0 +1,11 @@
+// The core sends long lists as JSON text, which crosses between workers far faster.
+
+export type Json<T> = string & { readonly holds: T };
+
+export function parsed<T>(text: Json<T>): T {
+  return JSON.parse(text);
+}
+
+export function asJson<T>(value: T): Json<T> {
+  return JSON.stringify(value) as Json<T>;
+}
