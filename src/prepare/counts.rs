@@ -31,6 +31,7 @@ impl Counts {
 pub fn check(selection: &Selection, record: &mut Record, job: &Job) -> Result<()> {
     /// Far beyond any experiment, and far below where sums overflow.
     const MOST_READS: f64 = 1e15;
+    #[expect(clippy::manual_range_contains, reason = "a missing value is in no range")]
     let is_impossible = |value: f64| (value < 0.0) | (value > MOST_READS);
     let (impossible, genes) = selection.find(is_impossible, &job.part(0.5))?;
     if impossible > 0 {

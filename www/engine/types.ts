@@ -1,5 +1,7 @@
 // Generated from the Rust types: UPDATE=1 cargo test --test page_types
 
+import type { Json } from "./json.ts";
+
 export type About = { 
 /**
  * The command's name, and the id in scripts.
@@ -102,7 +104,11 @@ description: string, };
 
 export type Frame = { left: number, top: number, width: number, height: number, };
 
-export type GeneReport = { headline: string, figures: Array<SizedFigure>, tables: Array<Table>, notices: Array<Notice>, };
+export type GeneReport = { 
+/**
+ * The id of the gene, which may have been asked for by another of its names.
+ */
+gene: string | null, headline: string, figures: Array<SizedFigure>, tables: Array<Table>, notices: Array<Notice>, };
 
 /**
  * The mark under the pointer.
@@ -137,7 +143,7 @@ text: string,
 /**
  * The genes, samples or columns concerned, which the user can unfold.
  */
-items: Array<string>, };
+items: Json<string[]>, };
 
 /**
  * How the page rounds a number. Files always have full precision.
@@ -164,7 +170,11 @@ levels_of: string | null,
  */
 built_in: Array<Choice>, };
 
-export type PreparedOverview = { genes: Array<string>, samples: number, scale: Scale, steps: Array<Notice>, };
+export type PreparedOverview = { 
+/**
+ * The genes that were kept, with their symbols where the ids are something else.
+ */
+genes: Table, samples: number, scale: Scale, steps: Array<Notice>, };
 
 /**
  * A table that other analyses can take as input. It is handed on as the file that it is saved as.
@@ -243,7 +253,7 @@ reason: string, };
 /**
  * A figure with the size, in CSS pixels, at which it reads best.
  */
-export type SizedFigure = { figure: { name: string, title: string, caption: string }, size: [number, number], };
+export type SizedFigure = { figure: { name: string, title: string, caption: string, bytes: Uint8Array }, size: [number, number], };
 
 export type Subject = { "file": string } | { "column": string };
 
@@ -276,7 +286,7 @@ export type Theme = "light" | "dark";
  */
 export type Topic = "Data" | "Explore" | "Distributions" | "Survival" | "Differential expression" | "Gene sets" | "Time to diagnosis" | "Projections and groups" | "Simulations";
 
-export type Values = { "text": Array<string> } | { "category": { levels: Array<string>, codes: Array<number | null>, } } | { "number": { bytes: Uint8Array, style: NumberStyle, } };
+export type Values = { "text": Json<string[]> } | { "category": { levels: Array<string>, codes: Json<(number | null)[]>, } } | { "number": { bytes: Uint8Array, style: NumberStyle, } };
 
 export type View = { 
 /**
