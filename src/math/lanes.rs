@@ -55,3 +55,20 @@ pub fn polynomial(coefficients: &[f64], x: f64x4) -> f64x4 {
     let Some((&highest, lower)) = coefficients.split_last() else { return f64x4::ZERO };
     lower.iter().rev().fold(f64x4::splat(highest), |value, &coefficient| value * x + coefficient)
 }
+
+/// The logarithm of the gamma function of positive values, to 4e-8 absolutely.
+#[inline(always)]
+pub fn ln_gamma(x: f64x4) -> f64x4 {
+    const HALF_LN_TAU: f64 = 0.918_938_533_204_672_7;
+    let stirling = |x: f64x4| {
+        let inverse = 1.0 / x;
+        let series = polynomial(&[1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0], inverse * inverse);
+        (x - 0.5) * ln(x) - x + (series * inverse + HALF_LN_TAU)
+    };
+    let is_small = x.simd_lt(f64x4::splat(4.0));
+    if is_small.none() {
+        return stirling(x);
+    }
+    let stepped_over = (x * (x + 1.0)) * ((x + 2.0) * (x + 3.0));
+    stirling(is_small.select(x + 4.0, x)) - (is_small & ln(stepped_over))
+}
