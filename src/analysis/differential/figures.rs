@@ -2,19 +2,10 @@
 
 use super::method::Study;
 use super::results::{CHANGE, Results};
-use crate::analysis::parts::annotation::{of_column, pick};
-use crate::analysis::parts::gene_heatmap::HeatmapDesign;
-use crate::analysis::parts::model::{Model, Question};
+use crate::analysis::parts::annotation::pick;
+use crate::analysis::parts::model::Model;
 use crate::analysis::parts::volcano::Volcano;
-use crate::data::{Expression, Factor, words};
-use crate::error::Result;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
-use crate::job::Job;
-use crate::math::Matrix;
-use crate::prepare::Prepared;
-use crate::stats::spread::Spread;
-
-const HEATMAP_GENES: usize = 50;
 
 fn effect_axis(model: &Model) -> Axis {
     Axis::linear(&format!("log2 fold change, {}", model.comparison()))
@@ -108,56 +99,4 @@ pub fn mean_variance(
         &format!("Each point is a gene's variation that the model does not explain. {reading}"),
         Plot::new(Axis::linear(mean_label), spread, layers),
     )
-}
-
-/// The genes with the strongest evidence, in the samples that were compared.
-pub fn heatmap(
-    results: &Results,
-    data: &Prepared,
-    model: &Model,
-    job: &Job,
-) -> Result<Option<Figure>> {
-    let (expression, mut samples) = (&data.expression, model.design.samples.clone());
-    if let Question::Trend { numbers } = &model.question {
-        let mut order: Vec<usize> = (0..samples.len()).collect();
-        order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b]));
-        samples = pick(&samples, &order);
-    } else if let Some((_, pairs)) = &model.pairs {
-        samples.sort_by_key(|&sample| pairs.codes[sample]);
-    }
-    let values_of = |rank: usize| pick(expression.values.row(results.rows[rank]), &samples);
-    let is_called = results.called() != [0, 0];
-    let ranks: Vec<usize> = (0..results.tested())
-        .filter(|&rank| !is_called || results.calls[rank].is_some())
-        .filter(|&rank| Spread::of(&values_of(rank), &mut Vec::new()).varies())
-        .take(HEATMAP_GENES)
-        .collect();
-    if ranks.len() < 2 {
-        return job.advance(1.0).map(|()| None);
-    }
-    let values = ranks.iter().flat_map(|&rank| values_of(rank)).collect();
-    let top = Expression::new(
-        pick(&results.genes, &ranks),
-        pick(&expression.samples, &samples),
-        Matrix::new(ranks.len(), samples.len(), values),
-    );
-    let sheet = data.sheet.select(&samples);
-    let bars = [&model.column].into_iter().chain(&model.adjusted_for);
-    let groups = Factor { levels: Vec::new(), codes: pick(&model.groups.codes, &samples) };
-    let design = HeatmapDesign {
-        annotations: bars.map(|name| sheet.column(name).map(of_column)).collect::<Result<_>>()?,
-        sample_groups: Some(groups),
-        ..HeatmapDesign::default()
-    };
-    let heatmap = design.build(&top, &(0..ranks.len()).collect::<Vec<usize>>(), job)?.heatmap;
-    let caption = format!(
-        "Each row is a gene, scaled to its own mean and spread. {}",
-        if is_called {
-            "These genes were chosen because they differ, so the pattern is no further evidence."
-        } else {
-            "None of them survives correction: the best of many genes show a pattern by chance."
-        }
-    );
-    let title = format!("The top {}", words::counted(ranks.len(), "gene"));
-    Ok(Some(Figure::new("top-genes", &title, &caption, heatmap)))
 }

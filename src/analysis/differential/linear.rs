@@ -1,9 +1,9 @@
 //! The methods that fit a linear model: limma, voom and Student's t.
 
 use super::figures::mean_variance;
-use super::method::{Findings, Procedure, Study, VarianceTrend};
+use super::method::{Findings, Procedure, Study};
 use crate::analysis::SummaryValue;
-use crate::data::{Notice, Scale, words};
+use crate::data::{Notice, words};
 use crate::error::Result;
 use crate::job::Job;
 use crate::prepare::Normalization;
@@ -12,9 +12,10 @@ use crate::stats::differential::limma::{Moderated, moderated_tests, ordinary_tes
 use crate::stats::differential::linear::LinearFit;
 use crate::stats::differential::voom::Voom;
 
-pub const LIMMA: Procedure = Procedure { name: "limma", fits_model: true, run: limma };
-pub const VOOM: Procedure = Procedure { name: "voom", fits_model: true, run: voom };
-pub const STUDENT: Procedure = Procedure { name: "Student's t", fits_model: true, run: student };
+pub const LIMMA: Procedure = Procedure { id: "limma", name: "limma", fits_model: true, run: limma };
+pub const VOOM: Procedure = Procedure { id: "voom", name: "voom", fits_model: true, run: voom };
+pub const STUDENT: Procedure =
+    Procedure { id: "student", name: "Student's t", fits_model: true, run: student };
 
 pub const SMYTH: &str = "Smyth GK (2004). Linear models and empirical Bayes methods for assessing \
     differential expression in microarray experiments. Statistical Applications in Genetics and \
@@ -25,11 +26,7 @@ const LAW: &str = "Law CW, Chen Y, Shi W, Smyth GK (2014). voom: precision weigh
 const CURVE_POINTS: usize = 200;
 
 fn limma(study: &Study, job: &Job) -> Result<Findings> {
-    let data = &study.data;
-    let trend = match study.tuning.variance_trend {
-        VarianceTrend::Auto => data.scale != Scale::Log,
-        choice => choice == VarianceTrend::On,
-    };
+    let (data, trend) = (&study.data, study.has_variance_trend());
     let fit = LinearFit::of_rows(&data.expression.values, &study.model.design, &job.part(0.7))?;
     let moderated = moderated_tests(&fit, trend, &job.part(0.3))?;
 

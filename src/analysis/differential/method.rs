@@ -5,7 +5,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::linear;
+use super::robust::Weighting;
+use super::{classical, linear, robust};
 use crate::analysis::SummaryValue;
 use crate::analysis::parts::model::{Model, ModelOptions};
 use crate::data::{Notice, NumberStyle, Scale};
@@ -14,6 +15,7 @@ use crate::figure::Figure;
 use crate::job::Job;
 use crate::math::moments::mean;
 use crate::prepare::{Counts, Preparation, Prepared, prepare};
+use crate::stats::differential::robust::USUAL_BETA;
 use crate::stats::differential::{Test, TwoGroups};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -29,23 +31,56 @@ pub enum Method {
     /// # voom
     /// limma for read counts, giving less weight to small, noisy counts.
     Voom,
+    /// # Robust t
+    /// Like limma, but outlying values get less weight. For two groups or pairs.
+    Robust,
     /// # Student's t
     /// The classical t test or analysis of variance, each gene by itself.
     Student,
+    /// # Welch's t
+    /// For two groups whose spreads differ.
+    Welch,
+    /// # Wilcoxon
+    /// Uses only the order of the values. For two groups or pairs, with about eight samples or
+    /// more in each.
+    Wilcoxon,
 }
 
 impl Method {
-    pub fn procedure(self, data: &Prepared) -> &'static Procedure {
+    pub fn procedure(self, scale: Scale) -> &'static Procedure {
         match self {
-            Self::Auto if data.scale == Scale::Counts => &linear::VOOM,
+            Self::Auto if scale == Scale::Counts => &linear::VOOM,
             Self::Auto | Self::Limma => &linear::LIMMA,
             Self::Voom => &linear::VOOM,
+            Self::Robust => &robust::ROBUST,
             Self::Student => &linear::STUDENT,
+            Self::Welch => &classical::WELCH,
+            Self::Wilcoxon => &classical::WILCOXON,
         }
     }
 }
 
+/// The `chosen` methods, each once, or else all for this scale with the usual one first.
+pub fn lineup(chosen: &[Method], with_published: bool, scale: Scale) -> Vec<&'static Procedure> {
+    use Method::*;
+    let methods: &[Method] = match (chosen, scale) {
+        ([], Scale::Counts) => &[Voom, Robust, Limma, Student, Welch, Wilcoxon],
+        ([], _) => &[Limma, Robust, Student, Welch, Wilcoxon],
+        _ => chosen,
+    };
+    let mut procedures: Vec<&Procedure> = Vec::new();
+    for procedure in methods.iter().map(|method| method.procedure(scale)) {
+        if procedures.iter().all(|known| known.id != procedure.id) {
+            procedures.push(procedure);
+        }
+    }
+    procedures.extend(with_published.then_some(&robust::PUBLISHED));
+    procedures
+}
+
 pub struct Procedure {
+    /// In the headers of files.
+    pub id: &'static str,
     /// As it starts a sentence.
     pub name: &'static str,
     /// It fits the whole of `Model::design`. One that does not takes [`Study::two_groups`].
@@ -54,13 +89,43 @@ pub struct Procedure {
 }
 
 /// Options that only some methods read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Tuning {
     /// # Variance trend
-    /// Whether limma expects a gene's variance to depend on how strongly it is expressed.
+    /// Whether limma and the robust t expect a gene's variance to depend on how strongly it is
+    /// expressed.
     #[schemars(extend("advanced" = true))]
     pub variance_trend: VarianceTrend,
+
+    /// # Beta
+    /// How quickly the robust t lowers the weight of distant values. At 0.2, a value three standard
+    /// deviations away counts 41%, and one five away 8%.
+    #[schemars(range(min = 0.01, max = 0.5), extend("advanced" = true))]
+    pub beta: f64,
+
+    /// # Choice of beta
+    /// Whether the robust t takes beta as given or learns it from the data.
+    #[schemars(extend("advanced" = true))]
+    pub beta_choice: BetaChoice,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        let (variance_trend, beta_choice) = (VarianceTrend::Auto, BetaChoice::Fixed);
+        Self { variance_trend, beta: USUAL_BETA, beta_choice }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum BetaChoice {
+    /// # As given
+    /// The value of beta above.
+    Fixed,
+    /// # By cross-validation
+    /// The value that best predicts samples that are held out. Needs five in each group.
+    CrossValidation,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -107,6 +172,8 @@ pub struct Findings {
     /// The sentences of the methods section on the test itself.
     pub methods: String,
     pub references: Vec<&'static str>,
+    /// From a method that weights outliers down.
+    pub weighting: Option<Weighting>,
 }
 
 pub struct GeneColumn {
@@ -155,6 +222,13 @@ impl Study {
 
     pub fn run(&self, job: &Job) -> Result<Findings> {
         (self.procedure.run)(self, job)
+    }
+
+    pub fn has_variance_trend(&self) -> bool {
+        match self.tuning.variance_trend {
+            VarianceTrend::Auto => self.data.scale != Scale::Log,
+            choice => choice == VarianceTrend::On,
+        }
     }
 
     /// The two groups or their pairs, or a refusal that names what the method cannot honour.

@@ -2,11 +2,18 @@
 //!
 //! A method is a variant of [`Method`] and a module with a [`method::Procedure`].
 
+mod agreement;
+mod classical;
+mod compare;
+mod dependence;
 mod detail;
 mod figures;
+mod heatmap;
 mod linear;
 mod method;
 mod results;
+mod robust;
+mod simulation;
 mod text;
 
 use schemars::JsonSchema;
@@ -17,6 +24,7 @@ use super::parts::p_values::p_value_histogram;
 use super::{About, Analysis, Context, Output, Product, Topic};
 use crate::error::Result;
 use crate::job::Job;
+use dependence::Dependence;
 use method::{Method, Study, Tuning};
 use results::{Results, Thresholds};
 
@@ -46,12 +54,13 @@ impl Analysis for Differential {
         explanation: "Tests every gene for a difference between groups, or for a trend, and \
             corrects for the number of genes tested. It can compare within pairs and adjust for \
             batches and other columns. The usual methods, limma and voom, borrow information \
-            between genes, so they work with as few as two or three samples in a group.",
+            between genes, so they work with as few as two or three samples in a group. The \
+            robust t gives less weight to outlying values, and shows which calls depend on them.",
     };
 
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let data = context.data()?;
-        let procedure = self.method.procedure(data);
+        let procedure = self.method.procedure(data.scale);
         let study = Study::new(data, &self.model, &self.tuning, procedure, job)?;
         let mut findings = study.run(&job.stage("Testing genes", 0.9))?;
         let model = &study.model;
@@ -60,16 +69,30 @@ impl Analysis for Differential {
         let mut notices = model.notices.clone();
         notices.append(&mut findings.notices);
         notices.extend(text::untested(&results));
+        if self.method != Method::Welch {
+            notices.extend(text::unequal_spreads(&study));
+        }
+        let mut summary = text::summary(&results, &study, &findings);
+        let mut table = results.table(&findings, model, data.unit());
         let mut figures = vec![figures::volcano(&results, model), figures::ma(&results, &study)];
         figures.push(p_value_histogram(&results.p_values, "Genes"));
-        figures.extend(figures::heatmap(&results, data, model, &job.part(0.1))?);
+        figures.extend(heatmap::top_genes(&results, data, model, &job.part(0.1))?);
         figures.extend(figures::tally(&results, model));
         figures.append(&mut findings.figures);
+        if let Some(weighting) = &findings.weighting {
+            let (usual, genes) = (("limma", &weighting.ordinary[..]), &data.expression.genes);
+            let dependence =
+                Dependence::new(usual, &findings.tests, &weighting.fits, &self.thresholds);
+            table.columns.push(dependence.column(&results.rows));
+            summary.push(dependence.summary());
+            notices.extend(dependence.notice(genes));
+            figures.push(dependence.figure(genes));
+        }
         let ranks = Product::Ranks { table: "results", column: "statistic" };
         Ok(Output {
             headline: text::headline(&results, model),
-            summary: text::summary(&results, &study, &findings),
-            tables: vec![results.table(&findings, model, data.unit())],
+            summary,
+            tables: [table].into_iter().chain(results.lists(model)).collect(),
             figures,
             notices,
             methods: text::methods(&study, &findings, &self.thresholds),
@@ -82,5 +105,8 @@ impl Analysis for Differential {
 }
 
 pub fn entries() -> Vec<super::Entry> {
-    vec![]
+    vec![
+        super::Entry::of::<compare::CompareMethods>(),
+        super::Entry::of::<simulation::Simulation>(),
+    ]
 }

@@ -10,6 +10,7 @@ use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::{Model, Question};
 use crate::analysis::parts::p_values::{by_significance, p_value_column, q_value_column};
 use crate::data::{Column, NumberStyle, RowKind, Table};
+use crate::stats::differential::Test;
 use crate::stats::fdr::benjamini_hochberg;
 
 /// The column that holds the lists of lower and higher genes.
@@ -37,10 +38,18 @@ impl Default for Thresholds {
 }
 
 impl Thresholds {
-    /// 0 for a gene that is called lower, and 1 for one that is called higher.
-    pub fn call(&self, effect: f64, q_value: f64) -> Option<usize> {
-        let is_called = q_value <= self.fdr && effect.abs() >= self.fold_change.log2();
-        is_called.then_some(usize::from(effect > 0.0))
+    /// The q-values, and the calls: 0 for a gene that is lower, and 1 for one that is higher.
+    pub fn calls(&self, tests: &[Test]) -> (Vec<f64>, Vec<Option<usize>>) {
+        let p_values: Vec<f64> = tests.iter().map(|test| test.p_value).collect();
+        let (q_values, least) = (benjamini_hochberg(&p_values), self.fold_change.log2());
+        let call = |(test, &q_value): (&Test, &f64)| {
+            // Among many ties, ranks can differ although the typical difference is zero.
+            let direction = if test.effect == 0.0 { test.statistic } else { test.effect };
+            let is_called = q_value <= self.fdr && test.effect.abs() >= least;
+            is_called.then_some(usize::from(direction > 0.0))
+        };
+        let calls = tests.iter().zip(&q_values).map(call).collect();
+        (q_values, calls)
     }
 
     pub fn in_words(&self) -> String {
@@ -69,17 +78,16 @@ impl Results {
     pub fn new(genes: &[String], findings: &Findings, thresholds: &Thresholds) -> Self {
         let p_values: Vec<f64> = findings.tests.iter().map(|test| test.p_value).collect();
         let rows = by_significance(&p_values);
-        let p_values = pick(&p_values, &rows);
-        let q_values = benjamini_hochberg(&p_values);
-        let effects: Vec<f64> = rows.iter().map(|&row| findings.tests[row].effect).collect();
+        let tests = pick(&findings.tests, &rows);
+        let (q_values, calls) = thresholds.calls(&tests);
         Self {
             genes: rows.iter().map(|&row| genes[row].clone()).collect(),
             means: pick(&findings.means, &rows),
-            calls: effects.iter().zip(&q_values).map(|(&e, &q)| thresholds.call(e, q)).collect(),
+            effects: tests.iter().map(|test| test.effect).collect(),
+            p_values: pick(&p_values, &rows),
             rows,
-            effects,
-            p_values,
             q_values,
+            calls,
             thresholds: *thresholds,
         }
     }
@@ -93,6 +101,21 @@ impl Results {
         [0, 1].map(|way| self.calls.iter().filter(|&&call| call == Some(way)).count())
     }
 
+    /// The genes that are called higher, and those that are called lower, where there are any.
+    pub fn lists(&self, model: &Model) -> impl Iterator<Item = Table> {
+        let titles = model.directions();
+        [(1, "up"), (0, "down")].into_iter().filter_map(move |(way, name)| {
+            let ranks: Vec<usize> =
+                (0..self.tested()).filter(|&rank| self.calls[rank] == Some(way)).collect();
+            let columns = vec![
+                Column::genes(pick(&self.genes, &ranks)),
+                effect_column(pick(&self.effects, &ranks), model),
+                q_value_column(pick(&self.q_values, &ranks)),
+            ];
+            (!ranks.is_empty()).then(|| Table::new(name, &titles[way], RowKind::Genes, columns))
+        })
+    }
+
     pub fn table(&self, findings: &Findings, model: &Model, unit: &str) -> Table {
         let tests = || self.rows.iter().map(|&row| &findings.tests[row]);
         let decimals = |name: &str, label: &str, values: Vec<f64>| {
@@ -100,9 +123,7 @@ impl Results {
         };
         let mut columns = vec![
             Column::genes(self.genes.clone()),
-            decimals("log2_fold_change", "log2 fold change", self.effects.clone()).with_help(
-                &format!("For {}: 1 is a doubling, and -1 a halving.", effect_in_words(model)),
-            ),
+            effect_column(self.effects.clone(), model),
             decimals("statistic", findings.statistic, tests().map(|t| t.statistic).collect())
                 .with_help("The farther from 0, the stronger the evidence."),
             p_value_column(self.p_values.iter().copied()),
@@ -133,9 +154,11 @@ impl Results {
     }
 }
 
-fn effect_in_words(model: &Model) -> String {
-    match model.question {
+pub fn effect_column(effects: Vec<f64>, model: &Model) -> Column {
+    let meaning = match model.question {
         Question::Trend { .. } => format!("each unit of {}", model.column),
         _ => model.comparison(),
-    }
+    };
+    Column::numbers("log2_fold_change", "log2 fold change", NumberStyle::Decimal, effects)
+        .with_help(&format!("For {meaning}: 1 is a doubling, and -1 a halving."))
 }

@@ -5,7 +5,9 @@ use super::results::{Results, Thresholds};
 use crate::analysis::SummaryValue;
 use crate::analysis::parts::model::{Model, Question};
 use crate::data::Notice;
-use crate::data::words::{count, counted, list};
+use crate::data::words::{count, counted, list, number};
+use crate::stats::differential::TwoGroups;
+use crate::stats::differential::welch::spread_ratio;
 
 pub const BENJAMINI_HOCHBERG: &str = "Benjamini Y, Hochberg Y (1995). Controlling the false \
     discovery rate. Journal of the Royal Statistical Society B 57:289-300.";
@@ -55,7 +57,10 @@ pub fn headline(results: &Results, model: &Model) -> String {
 pub fn summary(results: &Results, study: &Study, findings: &Findings) -> Vec<SummaryValue> {
     let (model, method) = (&study.model, study.procedure.name);
     let ([lower, higher], [down, up]) = (results.called(), model.directions());
-    let (samples, df) = (model.design.samples.len(), model.design.residual_df());
+    let (mut samples, df) = (model.design.samples.len(), model.design.residual_df());
+    if let (false, Ok(groups)) = (study.procedure.fits_model, study.two_groups()) {
+        samples = groups.reference.len() + groups.compared.len();
+    }
     let mut summary = vec![
         SummaryValue::new("genes", results.tested()),
         SummaryValue::new("significant", lower + higher),
@@ -87,6 +92,31 @@ pub fn untested(results: &Results) -> Option<Notice> {
         counted(genes.len(), "gene")
     );
     (!genes.is_empty()).then(|| Notice::info(text).listing(genes))
+}
+
+/// A test with one variance calls too many genes when the smaller group is the more variable.
+pub fn unequal_spreads(study: &Study) -> Option<Notice> {
+    const DOUBTFUL_RATIO: f64 = 1.25;
+    let model = &study.model;
+    let Question::Difference { reference, compared } = model.question else { return None };
+    let mut levels = [reference, compared];
+    levels.sort_by_key(|&level| model.members(level).len());
+    let [smaller, larger] = levels.map(|level| model.members(level));
+    if model.pairs.is_some() || 2 * larger.len() < 3 * smaller.len() {
+        return None;
+    }
+    let groups = TwoGroups { reference: larger, compared: smaller, paired: false };
+    let ratio = spread_ratio(&study.shown.expression.values, &groups);
+    (ratio > DOUBTFUL_RATIO).then(|| {
+        Notice::warning(format!(
+            "Genes typically vary {} times as much in the smaller group, {}, as in {}. {} takes \
+             the spreads to be equal, and may then call too many genes: check with Welch's t.",
+            number(ratio),
+            model.group_name(levels[0]),
+            model.group_name(levels[1]),
+            study.procedure.name
+        ))
+    })
 }
 
 /// The sentences on what was compared.

@@ -66,6 +66,18 @@ pub fn gene_detail(data: &Prepared, row: usize, by: Option<&Annotation>) -> Deta
     Detail { headline, figures, tables, ..Detail::default() }
 }
 
+/// Where [`gene_detail`] puts each sample on an axis of `groups`; NaN if it has no group.
+pub fn point_positions(groups: usize, codes: &[Option<usize>]) -> Vec<f64> {
+    let mut placed = vec![0.0_f64; groups];
+    let mut place = |code: usize| {
+        // Steps of the golden ratio spread any number of points evenly, without chance.
+        let offset = (0.5 + 0.618_033_988_75 * placed[code]).fract() - 0.5;
+        placed[code] += 1.0;
+        code as f64 + 1.6 * HALF_WIDTH * offset
+    };
+    codes.iter().map(|code| code.map_or(f64::NAN, &mut place)).collect()
+}
+
 fn scatter(samples: &[String], x: &[f64], y: &[f64]) -> Vec<Layer> {
     let mut layers = sample_points(samples, x, y, None);
     if let Some((intercept, slope)) = fitted_line(x, y) {
@@ -98,7 +110,6 @@ impl Summary {
 struct Groups<'a> {
     levels: &'a [String],
     values: &'a [f64],
-    /// Each sample's place on the axis of groups; NaN if it has no group.
     positions: Vec<f64>,
     summaries: Vec<Summary>,
 }
@@ -106,13 +117,10 @@ struct Groups<'a> {
 impl<'a> Groups<'a> {
     fn new(levels: &'a [String], codes: &[Option<usize>], values: &'a [f64]) -> Self {
         let mut members = vec![Vec::new(); levels.len()];
-        let mut positions = vec![f64::NAN; values.len()];
-        for (sample, code) in codes.iter().enumerate().filter_map(|(s, code)| Some((s, (*code)?))) {
-            // Steps of the golden ratio spread any number of points evenly, without chance.
-            let offset = (0.5 + 0.618_033_988_75 * members[code].len() as f64).fract() - 0.5;
-            positions[sample] = code as f64 + 1.6 * HALF_WIDTH * offset;
-            members[code].push(values[sample]);
+        for (code, &value) in codes.iter().zip(values).filter_map(|(c, x)| Some(((*c)?, x))) {
+            members[code].push(value);
         }
+        let positions = point_positions(levels.len(), codes);
         let summaries = members.iter().map(|values| Summary::of(values)).collect();
         Self { levels, values, positions, summaries }
     }

@@ -34,12 +34,3 @@ impl Design {
         self.samples.len().saturating_sub(self.block_count() + self.columns.len())
     }
 }
-
-/// The columns of the expression matrix in two groups, for tests that know no other terms.
-#[derive(Clone, Debug)]
-pub struct TwoGroups {
-    pub reference: Vec<usize>,
-    pub compared: Vec<usize>,
-    /// The samples at the same position in both groups are a pair.
-    pub paired: bool,
-}

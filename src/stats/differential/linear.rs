@@ -273,6 +273,23 @@ impl<'a> Solver<'a> {
     }
 }
 
+/// A gene's values in the design's samples, less what the blocks and the untested columns explain.
+/// They are all missing if the values that are present do not determine the tested coefficients.
+pub fn adjusted_values(solver: &mut Solver, row: &[f64]) -> Vec<f64> {
+    let design = solver.design;
+    let mut coefficients = vec![0.0; design.tested];
+    solver.fit(row, None);
+    solver.tested(&mut coefficients, &mut vec![0.0; design.tested]);
+    let present =
+        |(&residual, &at): (&f64, &usize)| if row[at].is_nan() { row[at] } else { residual };
+    let mut values: Vec<f64> =
+        solver.residuals().iter().zip(&design.samples).map(present).collect();
+    for (column, coefficient) in design.columns.iter().rev().zip(coefficients.iter().rev()) {
+        subtract(&mut values, -coefficient, column);
+    }
+    values
+}
+
 /// The same model fitted to every gene.
 pub struct LinearFit {
     /// For each gene: [`SUMMARIES`] numbers, the tested coefficients, and their unit errors.

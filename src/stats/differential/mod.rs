@@ -1,12 +1,19 @@
 //! Tests of differential expression, one for each gene.
 
 mod design;
+mod groups;
 pub mod limma;
 pub mod linear;
 pub mod moderation;
+pub mod robust;
+pub mod scoring;
+pub mod simulation;
 pub mod voom;
+pub mod welch;
+pub mod wilcoxon;
 
-pub use design::{Design, TwoGroups};
+pub use design::Design;
+pub use groups::TwoGroups;
 
 use crate::math::tail::t_two_sided;
 

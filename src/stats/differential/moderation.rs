@@ -70,14 +70,14 @@ impl Prior {
 }
 
 /// The moments of the logarithm of a chi-square variable that is divided by its `df`.
-struct LogChiSquare {
+pub(super) struct LogChiSquare {
     df: f64,
-    mean: f64,
+    pub mean: f64,
     variance: f64,
 }
 
 impl LogChiSquare {
-    fn new(df: f64) -> Self {
+    pub fn new(df: f64) -> Self {
         Self { df, mean: digamma(df / 2.0) - (df / 2.0).ln(), variance: trigamma(df / 2.0) }
     }
 }

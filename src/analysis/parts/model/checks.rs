@@ -15,6 +15,7 @@ const LITTLE_INFORMATION: f64 = 0.3;
 pub(super) struct Checked {
     pub design: Design,
     pub adjusted_for: Vec<String>,
+    pub adjusting_columns: usize,
     pub notices: Vec<Notice>,
 }
 
@@ -95,7 +96,9 @@ pub(super) fn assemble(
             words::counted(samples.len(), "sample")
         );
     }
-    Ok(Checked { design, adjusted_for, notices })
+    let adjusting = &squares[..squares.len() - rest.len()];
+    let adjusting_columns = adjusting.iter().filter(|&&square| square > 0.0).count();
+    Ok(Checked { design, adjusted_for, adjusting_columns, notices })
 }
 
 /// `suspects` holds every other term, with the information that it would leave by itself.

@@ -74,6 +74,8 @@ pub struct Model {
     pub pairs: Option<(String, Factor)>,
     /// The further columns that are in the design; not those that pairing already covers.
     pub adjusted_for: Vec<String>,
+    /// How many of the design's first columns those take.
+    pub adjusting_columns: usize,
     /// What was guessed, left out or found doubtful.
     pub notices: Vec<Notice>,
 }
@@ -108,6 +110,7 @@ impl ModelOptions {
             question,
             design: checked.design,
             adjusted_for: checked.adjusted_for,
+            adjusting_columns: checked.adjusting_columns,
             notices,
         };
         model.notices.extend(guesses::pairing_notice(&model, data));
