@@ -1,5 +1,15 @@
-//! The over_representation analyses.
+//! Whether a group of genes holds more of a set than chance would give it.
+
+mod background;
+mod detail;
+mod list;
+mod overlap;
+mod shape_views;
+mod shapes;
 
 pub fn entries() -> Vec<super::Entry> {
-    vec![]
+    vec![
+        super::Entry::of::<list::OverRepresentation>(),
+        super::Entry::of::<shapes::ShapeEnrichment>(),
+    ]
 }

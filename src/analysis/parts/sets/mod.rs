@@ -9,7 +9,7 @@ mod results;
 mod source;
 mod text;
 
-pub use results::{SetGroups, SetResults, short_name};
+pub use results::{SetGroups, SetResults, evidence_layer, short_name};
 
 use std::ops::RangeInclusive;
 
@@ -92,6 +92,11 @@ impl SetOptions {
     /// Matches the chosen sets to `genes`, which may be of another id type or species.
     pub fn matched(&self, context: &Context, genes: &[String], job: &Job) -> Result<MatchedSets> {
         self.matched_from(*USUAL_SIZES.start(), context, genes, job)
+    }
+
+    /// Every gene of the chosen sets, as ids of the species that `like` is of.
+    pub fn all_genes(&self, like: &[String], context: &Context, job: &Job) -> Result<Vec<String>> {
+        SetSource::choose(self.sets.as_ref(), context, &mut Vec::new(), job)?.all_genes(like)
     }
 
     /// Like [`Self::matched`], for a test that suits sets down to a size of `smallest`.

@@ -66,15 +66,10 @@ impl SetResults<'_> {
 
         let y = (0..top.len()).map(|position| position as f64).collect();
         let (x, size) = (of(self.scores), of(sizes));
-        let evidence = |q_value: f64| 0.0 - q_value.max(f64::MIN_POSITIVE).log10();
-        let values = of(self.q_values).into_iter().map(evidence).collect();
-        let dots = Layer::new(
-            Marks::Bubbles { x, y, size, size_label: size_label.into() },
-            Color::ByValue { values, ramp: Ramp::Sequential },
-        );
+        let dots = Marks::Bubbles { x, y, size, size_label: size_label.into() };
         let zero = (lowest < 0.0 && highest > 0.0).then_some(Marks::VerticalRule(0.0));
         let layers = (zero.map(|rule| Layer::new(rule, Color::Muted)).into_iter())
-            .chain([dots.in_legend("−log₁₀ q").labelled(names(), Link::Gene)]);
+            .chain([evidence_layer(dots, of(self.q_values)).labelled(names(), Link::Gene)]);
         let y = Axis::categories("", names().map(|name| short_name(name)));
         Some(Figure::new(
             "top-sets",
@@ -154,6 +149,13 @@ impl SetGroups {
         let has_alike = self.groups.iter().any(|group| group.len() > 1);
         has_alike.then(|| Table::new("groups", "Groups of similar sets", RowKind::Sets, columns))
     }
+}
+
+/// `marks`, each in the colour of its q-value.
+pub fn evidence_layer(marks: Marks, q_values: Vec<f64>) -> Layer {
+    let evidence = |q_value: f64| 0.0 - q_value.max(f64::MIN_POSITIVE).log10();
+    let values = q_values.into_iter().map(evidence).collect();
+    Layer::new(marks, Color::ByValue { values, ramp: Ramp::Sequential }).in_legend("−log₁₀ q")
 }
 
 /// For an axis or a sentence: `HALLMARK_P53_PATHWAY` as "P53 PATHWAY". Other names stay as they are.

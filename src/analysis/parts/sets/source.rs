@@ -9,7 +9,7 @@ use crate::data::{GeneSets, Notice};
 use crate::error::Result;
 use crate::import::read_gene_sets;
 use crate::job::Job;
-use crate::library::{Collection, LibrarySet};
+use crate::library::{Collection, Gene, LibrarySet, Naming, Species};
 
 pub enum SetSource {
     BuiltIn(Collection, &'static [LibrarySet]),
@@ -67,6 +67,34 @@ impl SetSource {
             Self::BuiltIn(_, sets) => sets[set].genes.len(),
             Self::Own(own) => own.sets[set].genes.len(),
         }
+    }
+
+    pub fn all_genes(&self, like: &[String]) -> Result<Vec<String>> {
+        let to = Naming::of(like)?.map_or(Species::Human, |naming| naming.species);
+        let (from, genes): (Species, Vec<Gene>) = match self {
+            Self::BuiltIn(_, sets) => {
+                (Species::Human, sets.iter().flat_map(|set| &set.genes).copied().collect())
+            }
+            Self::Own(own) => {
+                let ids = distinct_ids(own);
+                let known: HashSet<&str> = ids.iter().copied().collect();
+                let is_shared = like.iter().any(|id| known.contains(id.as_str()));
+                match Naming::of(&ids)?.filter(|naming| naming.species != to && !is_shared) {
+                    Some(Naming { species, .. }) => {
+                        let table = species.genes()?;
+                        (species, ids.iter().filter_map(|id| table.meaning(id).gene()).collect())
+                    }
+                    None => return Ok(ids.into_iter().map(Into::into).collect()),
+                }
+            }
+        };
+        let (counterparts, table) = (from.counterparts(to)?, to.genes()?);
+        let mut is_listed = vec![false; table.gene_count()];
+        for &gene in genes.iter().flat_map(|&gene| &counterparts[gene as usize]) {
+            is_listed[gene as usize] = true;
+        }
+        let listed = (0..).zip(is_listed).filter(|&(_, is_listed)| is_listed);
+        Ok(listed.map(|(gene, _)| table.symbol(gene).into()).collect())
     }
 }
 
