@@ -90,11 +90,12 @@ pairs <- pairs[order(-pairs$support_n, pairs$entrez), ]
 synonyms <- with(tables$mouse.table, data.frame(
   entrez = pairs$entrez[match(Approved.Symbol, pairs$symbol)], alias = Symbol, Approved.Symbol
 ))
+approved <- with(synonyms, alias[alias == Approved.Symbol])
 # A gene that was renamed after the orthologue tables were made gets its new symbol as an alias.
-renamed <- synonyms[is.na(synonyms$entrez) & !synonyms$alias %in% synonyms$Approved.Symbol, ]
+renamed <- synonyms[is.na(synonyms$entrez) & synonyms$Approved.Symbol %in% approved & !synonyms$alias %in% approved, ]
 renamed <- with(renamed, data.frame(entrez = pairs$entrez[match(alias, pairs$symbol)], alias = Approved.Symbol))
 # The current symbol of a gene that is not in the table must not pass for another gene's synonym.
-synonyms <- synonyms[!toupper(synonyms$alias) %in% toupper(synonyms$Approved.Symbol), c("entrez", "alias")]
+synonyms <- synonyms[!toupper(synonyms$alias) %in% toupper(approved), c("entrez", "alias")]
 mouse <- write_genes(
   "mouse", pairs[c("entrez", "symbol")], with(pairs, data.frame(entrez, id = ensembl)),
   na.omit(rbind(synonyms, renamed))

@@ -29,7 +29,7 @@ pub fn install(bytes: Vec<u8>) {
 
 #[cfg(target_arch = "wasm32")]
 fn file() -> &'static [u8] {
-    INSTALLED.get().map_or(&[], Vec::as_slice)
+    INSTALLED.get().map_or(&[][..], Vec::as_slice)
 }
 
 #[cfg(not(target_arch = "wasm32"))]

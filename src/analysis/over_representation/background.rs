@@ -103,7 +103,7 @@ pub fn rows_of(
     }
     if !absent.is_empty() {
         let text = format!(
-            "Left out for not being among {among}: {} of the list's {}.",
+            "Left out, as they were not found among {among}: {} of the list's {}.",
             words::count(absent.len()),
             words::counted(list.len(), "gene")
         );

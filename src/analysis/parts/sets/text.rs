@@ -74,6 +74,7 @@ pub fn why_none(
         poor_overlap(source, matching, names)
     } else if let Some(set) =
         sets.into_iter().find(|&set| matching.skipped(set, sizes) == Some(Skipped::HoldsAll))
+        && sizes.contains(&matching.genes)
     {
         format!(
             "No set can be tested. {} holds every one of the {} in the data, which leaves none to \
