@@ -110,7 +110,7 @@ fn sets_are_found_in_the_shape_that_their_genes_have() {
         match gene {
             0..30 => 8.0 + noise + 8.0 * (sample % 2) as f64,
             // A spike, as of zeros, fits no shape.
-            30..60 if sample % 3 > 0 => 0.0,
+            30..60 if !sample.is_multiple_of(3) => 0.0,
             30..60 => noise.abs(),
             60..65 => 5.0,
             _ => 8.0 + noise,
