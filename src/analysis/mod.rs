@@ -67,7 +67,7 @@ pub struct About {
 /// The heading under which the page lists an analysis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 pub enum Topic {
-    Data,
+    #[serde(rename = "Quality and overview")]
     Explore,
     Distributions,
     Survival,

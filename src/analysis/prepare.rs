@@ -23,7 +23,7 @@ pub struct Prepare {}
 impl Analysis for Prepare {
     const ABOUT: About = About {
         id: "prepare",
-        topic: Topic::Data,
+        topic: Topic::Explore,
         title: "Prepared data",
         question: "What was done to my data, and what do the analyses see?",
         explanation: "Every analysis starts from this matrix: repeated genes merged, faint genes \

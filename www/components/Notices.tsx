@@ -6,6 +6,9 @@ import { count } from "./format.ts";
 import { Icon } from "./Icon.tsx";
 import { Unfold } from "./Unfold.tsx";
 
+/** A list this short is shown without a click. */
+const FEW = 4;
+
 export function Notices({ notices }: { notices: Notice[] }) {
   if (notices.length === 0) return null;
   return (
@@ -26,8 +29,9 @@ export function Notices({ notices }: { notices: Notice[] }) {
 function Items({ label, list }: { label: string; list: Notice["items"] }) {
   const items = useMemo(() => parsed(list), [list]);
   if (items.length === 0) return null;
+  if (items.length <= FEW) return <p class="help">{items.join(" · ")}</p>;
   return (
-    <Unfold label={items.length === 1 ? "Show it" : `Show all ${count(items.length)}`}>
+    <Unfold label={`Show all ${count(items.length)}`}>
       {() => (
         <textarea
           class="items"

@@ -5,6 +5,7 @@ import type { Options } from "../engine/client.ts";
 import type { OptionSpec } from "../engine/types.ts";
 import { overview, withOption } from "../state/data.ts";
 import { pickable } from "../state/pickable.ts";
+import { Icon } from "./Icon.tsx";
 import { OptionInput } from "./OptionInput.tsx";
 import { Unfold } from "./Unfold.tsx";
 
@@ -55,8 +56,9 @@ function Field({ spec, specs, options, inherited = {}, onChange }: Props & { spe
 
   return (
     <div class="field">
-      <label for={id} title={spec.help}>
+      <label for={id}>
         {spec.label}
+        <Icon name="info" />
       </label>
       <OptionInput
         id={id}

@@ -5,7 +5,3 @@ export type Json<T> = string & { readonly holds: T };
 export function parsed<T>(text: Json<T>): T {
   return JSON.parse(text);
 }
-
-export function asJson<T>(value: T): Json<T> {
-  return JSON.stringify(value) as Json<T>;
-}

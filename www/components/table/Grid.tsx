@@ -144,11 +144,11 @@ function widthOf(column: Column): number {
   let letters = column.label.length;
   if ("category" in column.values) {
     letters = Math.max(letters, ...column.values.category.levels.map((level) => level.length + 2));
-  } else if ("text" in column.values) {
-    const cells = cellsOf(column) as string[];
-    const step = Math.ceil(cells.length / SAMPLE);
-    for (let row = 0; row < cells.length; row += step)
-      letters = Math.max(letters, (cells[row]?.length ?? 0) * 1.1);
+  } else {
+    const { length } = cellsOf(column);
+    const step = Math.ceil(length / ("text" in column.values ? SAMPLE : 5));
+    for (let row = 0; row < length; row += step)
+      letters = Math.max(letters, cellText(column, row).length * 1.1);
   }
   return Math.round(Math.min(Math.max(letters * LETTER + MARGINS, NARROWEST), WIDEST));
 }

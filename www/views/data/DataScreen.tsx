@@ -9,8 +9,7 @@ import { Status } from "../../components/Status.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
 import { SmallTable } from "../../components/table/SmallTable.tsx";
 import { rowNames } from "../../engine/columns.ts";
-import { asJson } from "../../engine/json.ts";
-import type { DataOverview, Notice, Scale } from "../../engine/types.ts";
+import type { DataOverview, Scale } from "../../engine/types.ts";
 import {
   inputs,
   overview,
@@ -62,7 +61,7 @@ export function DataScreen() {
       <OpenQuestions />
       <div class={data ? "columns" : undefined}>
         <Files />
-        {data && <Preparation data={data} />}
+        {data && <Preparation />}
       </div>
       {data && (
         <>
@@ -98,19 +97,13 @@ function Summary({ data }: { data: DataOverview }) {
   );
 }
 
-function Preparation({ data }: { data: DataOverview }) {
+function Preparation() {
   const { preparation, randomness } = started().catalog;
-  const evidence: Notice = {
-    level: data.scale.scale ? "info" : "warning",
-    text: data.scale.reason,
-    items: asJson([]),
-  };
-  const guessed = !("scale" in sharedOptions.value) && evidence.text !== "";
   const steps = prepared.value.value?.steps ?? [];
   return (
     <section class="card preparation">
       <h2>Preparation, before every analysis</h2>
-      <Notices notices={guessed ? [evidence, ...steps] : steps} />
+      <Notices notices={steps} />
       <OptionForm
         specs={[...preparation, ...randomness]}
         options={sharedOptions.value}
