@@ -45,7 +45,7 @@ function page(assets: "file" | "dataurl"): BuildOptions {
     ...bundle,
     entryPoints: ["www/main.tsx"],
     outdir: dist,
-    loader: { ".wasm": assets, ".woff2": assets, ".gz": assets, ".csv": assets },
+    loader: { ".wasm": assets, ".woff2": assets, ".bin": assets, ".gz": assets, ".csv": assets },
     define: { SINGLE_FILE: String(assets === "dataurl") },
   };
 }

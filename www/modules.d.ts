@@ -18,6 +18,11 @@ declare module "*.woff2" {
   export default url;
 }
 
+declare module "*.bin" {
+  const url: string;
+  export default url;
+}
+
 declare module "*.gz" {
   const url: string;
   export default url;

@@ -39,7 +39,9 @@ use crate::job::Job;
 /// A field's doc comment gives its label (`# Label`) and its help, and so does each variant's of
 /// an enum. `#[schemars(range(min = 1, max = 9))]` gives limits,
 /// `#[schemars(extend("advanced" = true))]` folds a rare option away, and
-/// `#[schemars(extend("needed" = true))]` marks one that the user has to set. Options that name
+/// `#[schemars(extend("needed" = true))]` marks one that the user has to set, with `"in_example"`
+/// for its value on the page's example; `"guessed"` marks one that is worked out from the data
+/// when it is left unset. Options that name
 /// columns, genes or samples use the types in [`crate::data::option`], and one that names a value
 /// of the column in the option `group` has `#[schemars(extend("levels_of" = "group"))]`.
 pub trait Analysis: Default + Serialize + DeserializeOwned + JsonSchema {

@@ -31,6 +31,11 @@ pub struct OptionSpec {
     pub levels_of: Option<String>,
     /// What a file option takes in place of a file.
     pub built_in: Vec<Choice>,
+    /// The value with which the analysis is shown on the page's example, if not the default.
+    #[ts(type = "string | number | boolean | string[] | null")]
+    pub in_example: Value,
+    /// Left unset, the option is worked out from the data.
+    pub guessed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -73,6 +78,8 @@ fn describe_field(name: &str, field: &Value) -> OptionSpec {
         needed: field["needed"] == true,
         levels_of: field["levels_of"].as_str().map(Into::into),
         built_in: Vec::deserialize(&field["built_in"]).unwrap_or_default(),
+        in_example: field["in_example"].clone(),
+        guessed: field["guessed"] == true,
     }
 }
 

@@ -98,6 +98,12 @@ impl Table {
         Self::new(name, title, RowKind::Genes, columns)
     }
 
+    /// Whether it was made by [`Table::of_expression`], of more than one sample.
+    pub fn is_matrix(&self) -> bool {
+        let last = self.columns.last().map(|column| &column.values);
+        matches!(last, Some(Values::Number { bytes, .. }) if bytes.matrix.columns() > 1)
+    }
+
     pub fn row_count(&self) -> usize {
         self.columns.first().map_or(0, |column| column.values.length())
     }

@@ -5,9 +5,11 @@
 //! page can replace a crashed one without replaying anything.
 
 mod catalog;
+mod gene_files;
 mod overview;
 mod report;
 mod request;
+mod symbols;
 
 pub use catalog::{Catalog, catalog};
 pub use overview::{ColumnOverview, DataOverview, PreparedOverview, Reading};
@@ -23,6 +25,7 @@ use crate::error::{Error, Result, refuse};
 use crate::import::{Choices, Limits, Review, Source, load};
 use crate::job::{DEFAULT_SEED, Job, Monitor};
 use crate::prepare::{Preparation, Prepared, prepare};
+use symbols::Symbols;
 
 /// Runs whose closer looks are kept. An older one is run again when it is asked for.
 const REMEMBERED_RUNS: usize = 4;
@@ -85,7 +88,10 @@ impl Engine {
         let entry = find(analysis)?;
         let job = Job::new(monitor, catalog().check(options, Some(entry))?);
         let (context, job) = self.context(inputs, options, &job)?;
-        let mut output = entry.run(options, &context, &job.stage(entry.about.title, 1.0))?;
+        let (expanded, mut notices) = gene_files::expand(entry, options, &context, &job)?;
+        let mut output = entry.run(&expanded, &context, &job.stage(entry.about.title, 1.0))?;
+        output.notices.append(&mut notices);
+        symbols_of(&context).show_in(&mut output.tables, &mut output.figures);
 
         let details = output.details.take();
         let report =
@@ -107,18 +113,20 @@ impl Engine {
     ) -> Result<GeneReport> {
         let entry = find(analysis)?;
         let job = Job::new(monitor, catalog().check(options, Some(entry))?);
-        let prepared = self.context(inputs, options, &job)?.0.prepared;
-        let id = prepared.and_then(|data| {
+        let (context, _) = self.context(inputs, options, &job)?;
+        let id = context.prepared.as_ref().and_then(|data| {
             let row = data.expression.find_gene(gene).ok()?;
             Some(data.expression.genes[row].clone())
         });
         if self.details_of(entry, options).is_none() {
             self.run(inputs, analysis, options, monitor)?;
         }
-        match self.details_of(entry, options) {
-            Some(details) => Ok(GeneReport::new(details(gene, &job)?, id)),
-            None => refuse!("The analysis \"{analysis}\" has no closer look at single genes."),
-        }
+        let Some(details) = self.details_of(entry, options) else {
+            refuse!("The analysis \"{analysis}\" has no closer look at single genes.")
+        };
+        let mut detail = details(gene, &job)?;
+        symbols_of(&context).show_in(&mut detail.tables, &mut detail.figures);
+        Ok(GeneReport::new(detail, id))
     }
 
     fn load(&mut self, inputs: &Inputs, job: &Job) -> Result<&Loaded> {
@@ -191,5 +199,13 @@ impl Engine {
             self.details.pop_front();
         }
         self.details.push_back(((entry.about.id, options.clone()), details));
+    }
+}
+
+fn symbols_of<'a>(context: &'a Context) -> Symbols<'a> {
+    match (&context.prepared, &context.dataset.ranks) {
+        (Some(data), _) => Symbols::of(&data.expression.genes),
+        (None, Some(ranks)) => Symbols::of(&ranks.genes),
+        (None, None) => Symbols::default(),
     }
 }

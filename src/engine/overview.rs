@@ -3,6 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::symbols::Symbols;
 use crate::data::{
     Column, ColumnKind, Dataset, Expression, Notice, NumberStyle, RowKind, SampleColumn, Scale,
     ScaleEvidence, Table, words,
@@ -126,7 +127,9 @@ impl ColumnOverview {
 impl PreparedOverview {
     pub(super) fn of(prepared: &Prepared) -> Self {
         let ids = Column::genes(prepared.expression.genes.clone());
-        let genes = Table::new("genes", "Genes", RowKind::Genes, vec![ids]);
+        let mut tables = [Table::new("genes", "Genes", RowKind::Genes, vec![ids])];
+        Symbols::of(&prepared.expression.genes).show_in(&mut tables, &mut []);
+        let [genes] = tables;
         Self {
             genes,
             samples: prepared.expression.samples.len(),

@@ -23,7 +23,9 @@ pub struct WorkerEngine(Engine);
 
 #[wasm_bindgen]
 impl WorkerEngine {
-    pub fn start() -> Self {
+    /// `library` is the content of `data/library/library.bin`.
+    pub fn start(library: Vec<u8>) -> Self {
+        crate::library::install(library);
         Self(Engine::new(Limits::BROWSER))
     }
 

@@ -30,7 +30,11 @@ test("a host that sets no headers gives threads, and they change no result", asy
   const several = await shapesOf(app);
   expect(several.threads).toBe(2);
   expect(several.results.gene.slice(0, 2)).toEqual(["G0", "G1"]);
-  expect(several.results.shape.filter((shape) => shape === "bimodal")).toHaveLength(30);
+  const planted = several.results.shape.filter((_, gene) => gene % 10 === 0);
+  expect(planted).toEqual(Array(30).fill("bimodal"));
+  const chance = several.results.shape.filter((shape) => shape === "bimodal").length - 30;
+  // The guards promise under 3% of normal genes.
+  expect(chance).toBeLessThan(0.03 * 270);
   expect(await shapesOf(app, { threads: 1 })).toEqual({ ...several, threads: 1 });
   expect(await shapesOf(app, { threads: 3 })).toEqual({ ...several, threads: 3 });
 });

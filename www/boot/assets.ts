@@ -1,22 +1,24 @@
 // All that the page will ever fetch. Nothing can be loaded after the seal.
 
 import fontUrl from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2";
+import libraryUrl from "../../data/library/library.bin";
 import moduleUrl from "../generated/ogive_bg.wasm";
+import type { Core } from "../worker/protocol.ts";
 import { EXAMPLES, type Example } from "./examples.ts";
 
-export interface Assets {
-  module: WebAssembly.Module;
+export interface Assets extends Core {
   examples: Example[];
 }
 
 export async function fetchAssets(): Promise<Assets> {
-  const [module, examples] = await Promise.all([
+  const [module, library, examples] = await Promise.all([
     // Not compiled as a stream, which needs a media type that some hosts do not send.
     bytesAt(moduleUrl).then(WebAssembly.compile),
+    bytesAt(libraryUrl),
     Promise.all(EXAMPLES.map(fetchExample)),
     bytesAt(fontUrl).then(useFont),
   ]);
-  return { module, examples };
+  return { module, library, examples };
 }
 
 async function fetchExample(example: Example<string>): Promise<Example> {

@@ -9,9 +9,9 @@ import { seal } from "./seal.ts";
 
 export async function start(): Promise<Services> {
   await seekIsolation();
-  const { module, examples } = await fetchAssets();
+  const { module, library, examples } = await fetchAssets();
   seal();
-  const engine = new EngineClient(module);
+  const engine = new EngineClient({ module, library });
   const display = new DisplayClient(module);
   const [catalog, light, dark] = await Promise.all([
     display.catalog(),

@@ -41,12 +41,7 @@ export function OptionInput(props: Props) {
   if (kind.type === "text" && kind.names === "file") return <FileOption {...props} />;
   if (entries && spec.list) return <Picks {...props} entries={entries} />;
   if (entries) {
-    const blank =
-      spec.default === null || spec.default === ""
-        ? spec.needed
-          ? "Choose…"
-          : "Not set"
-        : undefined;
+    const blank = spec.default === null || spec.default === "" ? whenUnset(spec) : undefined;
     return (
       <Select
         id={id}
@@ -76,7 +71,7 @@ export function OptionInput(props: Props) {
       inputMode={isNumber ? "decimal" : "text"}
       autocomplete="off"
       spellcheck={false}
-      placeholder="Not set"
+      placeholder={whenUnset(spec)}
       value={text}
       onChange={({ currentTarget }) => {
         const typed = currentTarget.value.trim();
@@ -85,6 +80,11 @@ export function OptionInput(props: Props) {
       }}
     />
   );
+}
+
+function whenUnset({ needed, guessed }: OptionSpec): string {
+  if (needed) return "Choose…";
+  return guessed ? "Automatic" : "Not set";
 }
 
 function listOf(value: unknown): string[] {

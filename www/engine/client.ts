@@ -1,5 +1,6 @@
 // The page's side of the engine: one request at a time, each with progress and cancel.
 
+import type { Core } from "../worker/protocol.ts";
 import { Connection, workerScript } from "./connection.ts";
 import type {
   GeneReport,
@@ -55,7 +56,7 @@ export class EngineClient {
   private connection: Connection;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly module: WebAssembly.Module) {
+  constructor(private readonly core: Core) {
     this.connection = this.connect();
   }
 
@@ -107,7 +108,7 @@ export class EngineClient {
   private connect(): Connection {
     const pool = this.threads > 1 ? this.threads : 0;
     return new Connection(pool, (worker, lines) =>
-      worker.startEngine(this.module, workerScript, lines),
+      worker.startEngine(this.core, workerScript, lines),
     );
   }
 }

@@ -75,7 +75,8 @@ export async function openWithExample(analysis: AnalysisState): Promise<void> {
   const { topic } = analysis.entry.about;
   const example = examples.find(({ topics }) => topics.includes(topic)) ?? examples[0];
   if (example && topic !== "Simulations") await openExample(example);
-  openAnalysis(analysis);
+  const set = analysis.entry.options.filter(({ in_example }) => in_example !== null);
+  openAnalysis(analysis, Object.fromEntries(set.map(({ name, in_example }) => [name, in_example])));
 }
 
 function isExample(): boolean {

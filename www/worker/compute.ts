@@ -4,7 +4,7 @@ import { transfer } from "comlink";
 import { WorkerEngine } from "../generated/ogive.js";
 import { guarded, instantiate } from "./host.ts";
 import { startPool } from "./pool.ts";
-import type { Line } from "./protocol.ts";
+import type { Core, Line } from "./protocol.ts";
 
 let engine: WorkerEngine;
 // Never sent to the page, where it would outlive a restart.
@@ -12,10 +12,10 @@ let memory: WebAssembly.Memory;
 
 export const compute = {
   /** The first line is this thread's. Each further one gets a thread of the pool. */
-  async startEngine(module: WebAssembly.Module, script: Blob, [own, ...pool]: [Line, ...Line[]]) {
+  async startEngine({ module, library }: Core, script: Blob, [own, ...pool]: [Line, ...Line[]]) {
     memory = instantiate(module, own);
     if (pool.length > 0) await startPool(script, pool);
-    engine = WorkerEngine.start();
+    engine = WorkerEngine.start(new Uint8Array(library));
   },
 
   answer(request: string, files: File[], attached: File[]): unknown {

@@ -12,3 +12,10 @@ export interface Line {
   /** Shared with the page, which sets it to 1. Null where memory cannot be shared. */
   cancelled: Int32Array | null;
 }
+
+/** What an engine is started from. */
+export interface Core {
+  module: WebAssembly.Module;
+  /** The built-in gene sets and ids. */
+  library: ArrayBuffer;
+}

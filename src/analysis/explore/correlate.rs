@@ -33,7 +33,7 @@ const BENJAMINI_HOCHBERG: &str = "Benjamini Y, Hochberg Y (1995). Controlling th
 pub struct Correlate {
     /// # Correlate with
     /// The numeric column to compare each gene with, such as age or tumour purity.
-    #[schemars(extend("needed" = true))]
+    #[schemars(extend("needed" = true, "in_example" = "er_level"))]
     pub with: NumberColumn,
 
     /// # Correlation

@@ -1,14 +1,11 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { Icon } from "../../components/Icon.tsx";
 import { Tabs } from "../../components/Tabs.tsx";
 import { DataTable } from "../../components/table/DataTable.tsx";
 import type { Filter } from "../../components/table/rows.ts";
-import { rowNames } from "../../engine/columns.ts";
-import type { Table } from "../../engine/types.ts";
-import { analysisNamed, type Result } from "../../state/analyses.ts";
-import { openAnalysis } from "../../state/navigation.ts";
+import type { Result } from "../../state/analyses.ts";
 import { inspect, selection, selectSample } from "../../state/selection.ts";
+import { GeneListActions } from "./GeneListActions.tsx";
 
 interface Props {
   result: Result;
@@ -46,25 +43,8 @@ export function ResultTables({ result, outdated, filter }: Props) {
         }}
         selected={selection.value?.name}
         onPick={select ? (name) => select(name, result) : undefined}
-        actions={(rows) => table.rows === "genes" && <ToHeatmap table={table} rows={rows} />}
+        actions={(rows) => table.rows === "genes" && <GeneListActions table={table} rows={rows} />}
       />
     </section>
-  );
-}
-
-function ToHeatmap({ table, rows }: { table: Table; rows: number[] }) {
-  const MOST = 50;
-  const heatmap = analysisNamed("heatmap");
-  if (!heatmap || rows.length < 2) return null;
-  const genes = () => rows.slice(0, MOST).map((row) => rowNames(table)[row]);
-  return (
-    <button
-      type="button"
-      class="button quiet"
-      onClick={() => openAnalysis(heatmap, { genes: genes() })}
-    >
-      <Icon name="arrow" />
-      Heatmap of {rows.length > MOST ? `the first ${MOST}` : "these"}
-    </button>
   );
 }
