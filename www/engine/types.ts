@@ -168,7 +168,15 @@ levels_of: string | null,
 /**
  * What a file option takes in place of a file.
  */
-built_in: Array<Choice>, };
+built_in: Array<Choice>, 
+/**
+ * The value with which the analysis is shown on the page's example, if not the default.
+ */
+in_example: string | number | boolean | string[] | null, 
+/**
+ * Left unset, the option is worked out from the data.
+ */
+guessed: boolean, };
 
 export type PreparedOverview = { 
 /**
@@ -284,7 +292,7 @@ export type Theme = "light" | "dark";
 /**
  * The heading under which the page lists an analysis.
  */
-export type Topic = "Data" | "Explore" | "Distributions" | "Survival" | "Differential expression" | "Gene sets" | "Time to diagnosis" | "Projections and groups" | "Simulations";
+export type Topic = "Quality and overview" | "Distributions" | "Survival" | "Differential expression" | "Gene sets" | "Time to diagnosis" | "Projections and groups" | "Simulations";
 
 export type Values = { "text": Json<string[]> } | { "category": { levels: Array<string>, codes: Json<(number | null)[]>, } } | { "number": { bytes: Uint8Array, style: NumberStyle, } };
 
