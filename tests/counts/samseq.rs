@@ -1,5 +1,6 @@
+use ogive::job::Job;
 use ogive::stats::counts::samseq::{PERMUTATIONS, Samseq, several_groups, two_groups};
-use ogive::stats::differential::TwoGroups;
+use ogive::stats::differential::{Test, TwoGroups};
 
 use super::cases::*;
 use crate::support::{job, numbers, on_threads, reference};
@@ -22,14 +23,19 @@ fn agrees_with_samr_as_well_as_samr_does_with_itself() {
     for kind in ["unpaired", "paired", "several"] {
         let case = &reference("counts")["samseq"][kind];
         let reads = Reads::of(case, "depths");
-        let found = match kind {
-            "unpaired" => two(&reads, &split(5, 12, false)),
-            "paired" => two(&reads, &split(6, 12, true)),
-            _ => several(&reads, 4),
+        let run = |seed: u64| {
+            let (job, thirds) = (Job::unwatched(seed), [0, 4, 8].map(|s| (s..s + 4).collect()));
+            let found = reads.with(|counts| match kind {
+                "unpaired" => two_groups(counts, &split(5, 12, false), PERMUTATIONS, &job),
+                "paired" => two_groups(counts, &split(6, 12, true), PERMUTATIONS, &job),
+                _ => several_groups(counts, &thirds, PERMUTATIONS, &job),
+            });
+            found.unwrap().tests
         };
-        let ours = [field(&found.tests, |t| t.statistic), field(&found.tests, |t| t.p_value)];
+        let runs: Vec<Test> = (1..=10).flat_map(run).collect();
+        let ours = [field(&runs, |test| test.statistic), field(&runs, |test| test.p_value)];
         for (name, ours) in ["statistic", "p"].into_iter().zip(ours) {
-            let apart = distance(&ours, &numbers(&case[name]["mean"]));
+            let apart = distance(&ours, &numbers(&case[name]["mean"]).repeat(10));
             let noise = case[name]["noise"].as_f64().unwrap();
             println!("{kind} {name}: {apart:.3} from samr's mean, and samr itself {noise:.3}");
             assert!(apart < 1.3 * noise);
