@@ -6,7 +6,7 @@ use super::matrix::tidy_ids;
 use super::review::Reviewer;
 use super::roles::{self, Input};
 use super::text::{Header, cell};
-use super::{Choices, Limits, Review, Role, Source, gene_lists};
+use super::{Choices, Limits, Review, Role, Source, gene_lists, gene_sets, ranks};
 use crate::data::{GeneSets, Notice, Ranks};
 use crate::error::{Result, refuse};
 use crate::job::Job;
@@ -45,16 +45,12 @@ impl TextRow {
 
 /// GMT, GMX, a table of sets and genes, or a plain list as one set.
 pub fn read_gene_sets(source: &Source, limits: &Limits, job: &Job) -> Result<Attached<GeneSets>> {
-    read(source, Role::Sets, limits, job, |input, reviewer| {
-        gene_lists::read_sets(&[input], reviewer)
-    })
+    read(source, Role::Sets, limits, job, |input, reviewer| gene_sets::read(&[input], reviewer))
 }
 
 /// RNK, or a table of results with a column of scores.
 pub fn read_ranks(source: &Source, limits: &Limits, job: &Job) -> Result<Attached<Ranks>> {
-    read(source, Role::Ranks, limits, job, |input, reviewer| {
-        gene_lists::read_ranks(input, reviewer)
-    })
+    read(source, Role::Ranks, limits, job, ranks::read)
 }
 
 /// Distinct ids in the file's order: one a line, all on one line, or the id column of a table.
@@ -91,7 +87,7 @@ pub fn read_table(source: &Source, limits: &Limits, job: &Job) -> Result<Attache
         if let Some(row) = rows().find(|row| row.extent() > width) {
             refuse!("{}", row.length_problem(document.name(), width));
         }
-        let rows: Vec<TextRow> = (rows().filter(|row| row.cells != header.names))
+        let rows: Vec<TextRow> = (gene_lists::rows_of_ids(&grid, &header, reviewer).into_iter())
             .map(|row| TextRow {
                 line: row.line,
                 cells: (0..width).map(|column| row.cell(column).into()).collect(),

@@ -53,6 +53,28 @@ impl Limits {
         self.refusal(file, &format!("{what} more than {megabytes} MB"))
     }
 
+    pub(super) fn check_table(&self, file: &str, what: &str, bytes: u64) -> Result<(), Error> {
+        if bytes > self.table_bytes {
+            return Err(self.too_many_bytes(file, what, self.table_bytes));
+        }
+        Ok(())
+    }
+
+    /// Each row may be followed by a blank line.
+    pub(super) fn check_lines(&self, file: &str, lines: usize) -> Result<(), Error> {
+        self.check_matrix(file, lines / 2, 0)
+    }
+
+    /// A cell that is held as text takes far more memory than its few bytes in the file.
+    pub(super) fn check_cells(&self, file: &str, cells: u64) -> Result<(), Error> {
+        let limit = self.table_bytes / 4;
+        if cells > limit {
+            let cells = words::counted(limit as usize, "cell");
+            return Err(self.refusal(file, &format!("has more than {cells}")));
+        }
+        Ok(())
+    }
+
     pub(super) fn check_matrix(
         &self,
         file: &str,

@@ -14,9 +14,11 @@
 
 mod attached;
 mod gene_lists;
+mod gene_sets;
 mod limits;
 mod matrix;
 mod names;
+mod ranks;
 mod review;
 mod roles;
 mod samples;
@@ -69,11 +71,11 @@ pub fn load(
     }
     let sets = with_role(Role::Sets);
     if !sets.is_empty() {
-        dataset.sets = Some(Arc::new(gene_lists::read_sets(&sets, reviewer)?));
+        dataset.sets = Some(Arc::new(gene_sets::read(&sets, reviewer)?));
     }
     dataset.ranks = match with_role(Role::Ranks)[..] {
         [] => None,
-        [input] => Some(Arc::new(gene_lists::read_ranks(input, reviewer)?)),
+        [input] => Some(Arc::new(ranks::read(input, reviewer)?)),
         [first, second, ..] => refuse!(
             "{} and {} are both gene rankings. Use only one of them, or change the role of one.",
             first.document().name(),

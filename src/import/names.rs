@@ -46,8 +46,8 @@ const GENE_FACTS: &str = "description desc title type biotype length len width s
     aliases annotation notes note comment comments gweight";
 const SUMMARIES: &str = "total totals grand sum mean average avg median sd stdev variance basemean \
     aveexpr logcpm lfcse";
-const STATISTICS: &str = "stat statistic t z score rank metric logfc log2fc log2foldchange \
-    foldchange fc lfc pvalue pval padj adjpval fdr qvalue qval";
+const STATISTICS: &str = "stat statistic t z score metric logfc log2fc log2foldchange \
+    foldchange fc lfc rank pvalue pval padj adjpval fdr qvalue qval";
 const CLINICAL: &str = "age sex gender group condition treatment batch plate class label subtype \
     stage grade status event time days months years os dfs pfs pfi rfs dss dfi survival vital \
     overall death dead censored purity response outcome tissue replicate pair timepoint futime \

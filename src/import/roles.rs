@@ -188,6 +188,9 @@ fn guess(document: &Document) -> Role {
     }
 
     let header = Header::find(head);
+    if head.rows_from(header.body).next().is_none() && names::is_gene_id(header.name(0)) {
+        return Role::Expression;
+    }
     let width = header.width(head);
     let cells = |column| head.rows_from(header.body).map(move |row| row.cell(column));
     let numeric: Vec<&str> = (1..width)

@@ -5,18 +5,16 @@ use std::mem;
 use rayon::prelude::*;
 
 use super::layout::Layout;
+use super::room::{could_be_row, expect_rows};
 use crate::data::{Notice, words};
 use crate::error::{Error, Result, refuse, try_with_capacity};
-use crate::import::names;
 use crate::import::review::Reviewer;
 use crate::import::text::cell::{self, DecimalMark};
 use crate::import::text::{Block, Document, Fields, Record, Row, is_comment};
+use crate::import::{Limits, names};
 use crate::job::Job;
 use crate::math::Matrix;
 
-/// Up to this many values, room is reserved by an estimate. Beyond it a wrong estimate would cost
-/// too much memory, so the lines are counted first.
-const ESTIMATED_VALUES: f64 = 16e6;
 /// More rows than this are not listed one by one.
 const LISTED_ROWS: usize = 1000;
 
@@ -40,11 +38,13 @@ struct Collector<'a> {
     layout: &'a Layout,
     name: &'a str,
     file: &'a str,
+    limits: &'a Limits,
     separator: u8,
     labels: Vec<Vec<String>>,
     values: Vec<f64>,
     outcomes: Vec<Outcome>,
     infinite: usize,
+    bytes_set_aside: u64,
     notes: Vec<String>,
     summaries: Vec<String>,
     without_id: Vec<String>,
@@ -61,11 +61,13 @@ pub fn read(
         layout,
         name: document.name(),
         file: &document.file,
+        limits: document.limits(),
         separator: document.head.separator,
         labels: vec![Vec::new(); layout.label_columns.len()],
         values: Vec::new(),
         outcomes: Vec::new(),
         infinite: 0,
+        bytes_set_aside: 0,
         notes: Vec::new(),
         summaries: Vec::new(),
         without_id: Vec::new(),
@@ -75,11 +77,10 @@ pub fn read(
     let mut has_block = blocks.read(&mut current)?;
     let (mut expected_rows, mut progress) = (0, 0.0);
     while has_block {
-        // Too short a line cannot be a row of values, and must not be given the room of one.
         let rows = collector.labels[0].len()
             + current.records.iter().filter(|r| could_be_row(r, layout)).count();
         if rows > expected_rows {
-            expected_rows = expect_rows(document, layout, rows, blocks.bytes_read, job)?;
+            expected_rows = expect_rows(document, layout, &current, rows, blocks.bytes_read, job)?;
             let earlier =
                 mem::replace(&mut collector.values, try_with_capacity(expected_rows * width)?);
             collector.values.extend_from_slice(&earlier);
@@ -100,46 +101,16 @@ pub fn read(
     collector.finish(reviewer)
 }
 
-fn could_be_row(record: &Record, layout: &Layout) -> bool {
-    record.line >= layout.first_line && record.range.len() >= layout.holds_values.len()
-}
-
-/// The number of rows to make room for, given that `rows` lie in the first `bytes`.
-fn expect_rows(
-    document: &Document,
-    layout: &Layout,
-    rows: usize,
-    bytes: u64,
-    job: &Job,
-) -> Result<usize> {
-    let (limits, width) = (document.limits(), layout.value_names.len());
-    let growth = match document.expected_length() as f64 / bytes as f64 {
-        growth if growth < 1.0 => 1.5,
-        growth => 1.1 * growth,
-    };
-    let estimate = (rows as f64 * growth).ceil();
-    if estimate * width as f64 <= ESTIMATED_VALUES && estimate <= limits.rows as f64 {
-        return Ok(estimate as usize);
-    }
-    let (mut blocks, mut block, mut count) = (document.blocks()?, Block::default(), 0);
-    while blocks.read(&mut block)? {
-        count += block.records.iter().filter(|record| could_be_row(record, layout)).count();
-        limits.check_matrix(document.name(), count, width)?;
-        job.advance(0.0)?;
-    }
-    Ok(count.max(rows))
-}
-
 /// Fills `values` from one record, without allocating.
 fn parse_row(record: &[u8], separator: u8, layout: &Layout, values: &mut [f64]) -> Option<Outcome> {
     let mut fields = Fields::new(record, separator);
     let mut slots = values.iter_mut();
     let (mut blank, mut infinite) = (0, 0);
-    let has_points = layout.mark != DecimalMark::Comma;
+    let mark = if layout.mark == DecimalMark::Comma { b',' } else { b'.' };
     for &holds_value in &layout.holds_values {
         if !holds_value {
             fields.next()?;
-        } else if has_points && let Some(number) = fields.next_plain_number() {
+        } else if let Some(number) = fields.next_plain_number(mark) {
             *slots.next()? = number;
         } else {
             let text = cell::trim(str::from_utf8(fields.next()?).ok()?);
@@ -166,7 +137,8 @@ impl Collector<'_> {
         let rows: Vec<&Record> = block.records.iter().filter(|r| could_be_row(r, layout)).collect();
 
         let start = self.values.len();
-        self.values.resize(start + rows.len() * width, 0.0);
+        // In parallel, because the first touch of a page of memory is slow.
+        self.values.par_extend(rayon::iter::repeat_n(0.0, rows.len() * width));
         (self.values[start..].par_chunks_mut(width).zip(&rows))
             .map(|(values, record)| {
                 parse_row(text(record), separator, layout, values).unwrap_or(Outcome::Irregular)
@@ -183,7 +155,10 @@ impl Collector<'_> {
                 Outcome::Irregular
             };
             match outcome {
+                Outcome::Irregular if text(record).iter().all(|&byte| byte == separator) => {}
                 Outcome::Irregular => {
+                    self.bytes_set_aside += record.range.len() as u64;
+                    self.limits.check_table(self.name, "has notes of", self.bytes_set_aside)?;
                     self.set_aside(&Row::new(text(record), record.line, separator))?
                 }
                 Outcome::Values { infinite } if self.add_labels(text(record), record.line) => {

@@ -4,7 +4,7 @@ use crate::data::{Notice, Scale, ScaleEvidence, words};
 use crate::import::names;
 use crate::import::review::Reviewer;
 use crate::import::samples::RawColumn;
-use crate::import::text::{Document, Grid, Header};
+use crate::import::text::{Document, Grid, Header, Row};
 use crate::math::Matrix;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -12,6 +12,8 @@ pub enum Format {
     Plain,
     /// With the sizes that its second line states.
     Gct {
+        /// The index of the row of column names.
+        header: usize,
         genes: usize,
         samples: usize,
         gene_columns: usize,
@@ -46,12 +48,13 @@ pub const STAR_COLUMNS: [&str; 4] = ["gene", "unstranded", "stranded_first", "st
 impl Format {
     pub fn of(grid: &Grid) -> Self {
         let first = grid.rows[0].cell(0);
-        let size = |column| grid.rows.get(1).and_then(|row| row.cell(column).parse().ok());
-        if let ("#1.2" | "#1.3", Some(genes), Some(samples), 3..) =
-            (first, size(0), size(1), grid.rows.len())
-        {
+        let is_version = |row: &Row| ["#1.2", "#1.3"].contains(&row.cell(0));
+        let version = grid.rows.iter().take(12).position(is_version);
+        let size = |column| grid.rows.get(version? + 1)?.cell(column).parse().ok();
+        let header = version.map(|version| version + 2).filter(|&row| row < grid.rows.len());
+        if let (Some(header), Some(genes), Some(samples)) = (header, size(0), size(1)) {
             let (gene_columns, sample_rows) = (size(2).unwrap_or(1), size(3).unwrap_or(0));
-            return Self::Gct { genes, samples, gene_columns, sample_rows };
+            return Self::Gct { header, genes, samples, gene_columns, sample_rows };
         }
         if grid.rows.iter().any(|row| row.cell(0) == "!Sample_geo_accession") {
             return Self::Geo;

@@ -6,7 +6,9 @@ mod genes;
 mod layout;
 mod merge;
 mod orientation;
+mod preview;
 mod repeats;
+mod room;
 mod scale;
 
 pub use formats::{Format, geo_attributes};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::layout::Preview;
+use super::preview::Preview;
 use crate::error::Result;
 use crate::import::names;
 use crate::import::review::{Decision, Reviewer};

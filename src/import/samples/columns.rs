@@ -117,7 +117,8 @@ fn decide_kind(column: &RawColumn, reviewer: &mut Reviewer) -> Result<ColumnKind
     let others: Vec<&str> =
         present(column).filter(|text| !cell::is_number(without_unit(text))).collect();
     let dates = fits(column, Order::DayFirst).max(fits(column, Order::MonthFirst));
-    let are_codes = names::has_word(name, GROUP_WORDS)
+    let is_compound = ["stage", "grade", "batch"].iter().any(|end| name.ends_with(end));
+    let are_codes = (names::has_word(name, GROUP_WORDS) || is_compound)
         && !names::has_word(name, MEASURE_WORDS)
         && present(column).all(|text| text.parse::<u64>().is_ok());
     let is_flag = present(column).all(|text| text == "0" || text == "1");
@@ -145,7 +146,7 @@ fn decide_kind(column: &RawColumn, reviewer: &mut Reviewer) -> Result<ColumnKind
     }
     let guess = KINDS.iter().find(|kind| kind.0 == guess).map(|kind| kind.1);
     let chosen = reviewer.decide(decision.guess(guess))?;
-    if chosen.as_deref() == guess && dates == 0 && 5 * others.len() <= count && distinct > 8 {
+    if chosen.as_deref() == guess && dates == 0 && 5 * others.len() <= count && distinct > 4 {
         let text = format!("Not numbers, and so keeping \"{name}\" from being read as numbers");
         reviewer.list(
             Notice::warning,
@@ -181,7 +182,8 @@ fn read_numbers(
 
     let read =
         |text: &str| cell::number(without_unit(text), mark).filter(|number| number.is_finite());
-    let lost = present(column).filter(|text| read(text).is_none()).map(Into::into).collect();
+    let is_lost = |text: &&String| !cell::is_missing(text) && read(text).is_none();
+    let lost = column.cells.iter().filter(is_lost).cloned().collect();
     reviewer.list(Notice::warning, &format!("Read as missing in \"{name}\""), "value", lost);
     let numbers = column.cells.iter().map(|text| read(text).unwrap_or(f64::NAN)).collect();
     let mut numeric = SampleColumn::from_numbers(name, numbers);

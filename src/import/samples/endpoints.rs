@@ -144,11 +144,22 @@ pub fn recognise(
     }
     if let Some(plan) = plan {
         let has_overall = pairs.iter().any(|pair| Some(pair.1) == vital);
-        let endpoint = plan.derive(columns, samples, dates, vital, reviewer)?;
+        let endpoint = plan.derive(columns, samples.len(), dates, vital, reviewer)?;
         sheet.endpoints.insert(usize::from(has_overall), endpoint);
     }
     for Endpoint { label, time, event, .. } in &sheet.endpoints {
         reviewer.note(Notice::info(format!("{label}: time \"{time}\", status \"{event}\".")));
+        let times = sheet.column(time)?.as_numbers();
+        if let (Ok(times), Ok(events)) = (times, &sheet.column(event)?.events) {
+            let with = |test: fn(f64) -> bool| {
+                let fits = |&sample: &usize| !events[sample].is_nan() && test(times[sample]);
+                (0..samples.len()).filter(fits).map(|sample| samples[sample].clone()).collect()
+            };
+            let text = format!("With a status but no usable time in \"{time}\"");
+            reviewer.list(Notice::warning, &text, "sample", with(f64::is_nan));
+            let text = format!("With a negative time in \"{time}\"");
+            reviewer.list(Notice::warning, &text, "sample", with(|time| time < 0.0));
+        }
     }
     Ok(())
 }

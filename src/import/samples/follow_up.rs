@@ -77,7 +77,7 @@ impl Plan {
     pub fn derive(
         &self,
         columns: &mut Vec<SampleColumn>,
-        samples: &[String],
+        samples: usize,
         dates: &Dates,
         status: Option<usize>,
         reviewer: &mut Reviewer,
@@ -110,31 +110,22 @@ impl Plan {
         } else {
             unit(&columns[self.contacts[0]].name)
         };
-        let (times, events) =
-            match self.follow(columns, samples.len(), dates, origin.as_deref(), status) {
-                Ok((times, events)) => {
-                    let is_untimed =
-                        |&sample: &usize| times[sample].is_nan() && !events[sample].is_nan();
-                    let untimed =
-                        (0..samples.len()).filter(is_untimed).map(|sample| samples[sample].clone());
-                    let text =
-                        "Without a survival time, which is missing or contradicts the status";
-                    reviewer.list(Notice::warning, text, "sample", untimed.collect());
-                    (
-                        SampleColumn::from_numbers(&time, times),
-                        SampleColumn::from_numbers(&event, events),
-                    )
-                }
-                Err(problem) => {
-                    reviewer.note(Notice::warning(problem.to_string()));
-                    let waiting = |name: &str| SampleColumn {
-                        events: Err(problem.clone()),
-                        question: Some(problem.to_string()),
-                        ..SampleColumn::from_labels(name, vec![None; samples.len()])
-                    };
-                    (waiting(&time), waiting(&event))
-                }
-            };
+        let (times, events) = match self.follow(columns, samples, dates, origin.as_deref(), status)
+        {
+            Ok((times, events)) => (
+                SampleColumn::from_numbers(&time, times),
+                SampleColumn::from_numbers(&event, events),
+            ),
+            Err(problem) => {
+                reviewer.note(Notice::warning(problem.to_string()));
+                let waiting = |name: &str| SampleColumn {
+                    events: Err(problem.clone()),
+                    question: Some(problem.to_string()),
+                    ..SampleColumn::from_labels(name, vec![None; samples])
+                };
+                (waiting(&time), waiting(&event))
+            }
+        };
         columns.push(SampleColumn { kind: ColumnKind::Number, ..times });
         columns.push(SampleColumn { kind: ColumnKind::Category, ..events });
         Ok(Endpoint { label: OVERALL.into(), time, event, unit })

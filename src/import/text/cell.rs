@@ -19,11 +19,20 @@ pub fn trim(text: &str) -> &str {
 /// A field as text, trimmed and on one line.
 pub fn text(field: &[u8]) -> String {
     let field = String::from_utf8_lossy(field);
-    if !field.contains(['"', '\n', '\r', '\u{a0}']) {
+    if field.is_ascii() && !field.contains(['"', '\n', '\r']) {
         return trim(&field).into();
     }
     let unescaped = field.replace("\"\"", "\"").replace("\\\"", "\"").replace("\r\n", " ");
-    trim(&unescaped.replace(['\n', '\r', '\u{a0}'], " ")).into()
+    trim(&unescaped.chars().map(plain_letter).collect::<String>()).into()
+}
+
+/// A space for what looks like one, and ASCII for the wide forms of East Asian keyboards.
+fn plain_letter(letter: char) -> char {
+    match letter {
+        '\n' | '\r' | '\u{a0}' | '\u{3000}' => ' ',
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(letter) - 0xfee0) as u8),
+        _ => letter,
+    }
 }
 
 /// Whether trimmed `text` stands for a missing value in a column of any type.
@@ -90,7 +99,7 @@ pub fn number(text: &str, mark: DecimalMark) -> Option<f64> {
     let mut length = 0;
     // The digits since the last thousands separator, if there was one, and whether more may come.
     let (mut group, mut in_whole_part) = (None, true);
-    for letter in unsigned.chars() {
+    for letter in unsigned.chars().map(plain_letter) {
         let separates = matches!(letter, '.' | ',' | '\'' | '\u{2019}') || letter.is_whitespace();
         if separates && letter != decimal {
             if !in_whole_part || group.map_or(!(1..=3).contains(&length), |digits| digits != 3) {

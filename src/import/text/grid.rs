@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cell;
-use super::records::{Fields, split_records};
+use super::records::{Fields, count_breaks, split_records};
 use super::stream::Text;
 use crate::error::Result;
 
@@ -82,9 +82,12 @@ impl Row {
     }
 }
 
+/// Also Excel's hint at the separator, and the fence around a table copied from Markdown.
 pub fn is_comment(record: &[u8]) -> bool {
     let text = record.strip_prefix(b"\"").unwrap_or(record);
-    matches!(text.first(), Some(b'#' | b'!')) && !text.starts_with(b"#N/A")
+    (matches!(text.first(), Some(b'#' | b'!')) && !text.starts_with(b"#N/A"))
+        || text.starts_with(b"sep=")
+        || text.starts_with(b"```")
 }
 
 /// The most frequent of `values`, the largest if several are, and how often it occurs.
@@ -102,12 +105,18 @@ impl Grid {
             let rows = lines.filter(|line| !line.is_empty() && !is_comment(line)).count();
             rows > least + if start.len() < 1 << 20 { 48 } else { 4 }
         })?;
+        text.limits.check_lines(&text.name, count_breaks(&start))?;
         let separator = if text.is_sheet() { b'\t' } else { find_separator(&start, is_whole) };
         Ok(Self::new(&start, separator, is_whole, least + HEAD_ROWS))
     }
 
     pub fn of_whole(text: &Text, separator: u8) -> Result<Self> {
-        Ok(Self::new(&text.start(|_| false)?.0, separator, true, usize::MAX))
+        let whole = text.start(|_| false)?.0;
+        let lines = count_breaks(&whole);
+        let cells = lines + memchr::memchr_iter(separator, &whole).count();
+        text.limits.check_lines(&text.name, lines)?;
+        text.limits.check_cells(&text.name, cells as u64)?;
+        Ok(Self::new(&whole, separator, true, usize::MAX))
     }
 
     fn new(text: &[u8], separator: u8, is_whole: bool, most_rows: usize) -> Self {

@@ -90,29 +90,33 @@ impl Header {
     pub fn of_ids(document: &Document, grid: &Grid, reviewer: &mut Reviewer) -> Self {
         let rows = &grid.rows;
         let usual = mode(grid.rows_from(0).map(|row| row.filled().count())).0;
-        let is_heading = |index: &usize| {
+        let is_heading = |index: &usize, by_words_only: bool| {
             let row = &rows[*index];
             let tops_numbers = |column: usize| {
                 let below = grid.rows_from(index + 1).map(|row| row.cell(column));
-                !cell::is_number(row.cell(column))
-                    && !cell::is_placeholder(row.cell(column))
+                !cell::is_placeholder(row.cell(column))
                     && cell::are_numbers(below.take(SEARCHED_ROWS)) == Some(true)
             };
-            row.filled().count() + usize::from(usual > 2) >= usual
+            let headings = row.filled().filter(|name| names::is_heading(name)).count();
+            row.filled().count() + usize::from(row.cell(0).is_empty() || usual > 2) >= usual
+                && (!row.is_comment() || (row.cell(0).starts_with('#') && row.extent() == usual))
                 && !row.filled().any(cell::is_number)
                 && !rows.get(index + 1).is_some_and(|next| are_serial(row.cell(0), next.cell(0)))
-                && (2 * row.filled().filter(|name| names::is_heading(name)).count()
-                    >= row.filled().count()
-                    || (0..row.extent()).any(tops_numbers))
+                && (2 * headings > row.filled().count()
+                    || (!by_words_only && (headings > 0 || (0..row.extent()).any(tops_numbers))))
         };
         let is_title = |row: &Row| {
             let first = row.filled().next().unwrap_or("");
             row.is_comment() || first.contains(' ') || row.filled().count() < usual.min(2)
         };
         let first = rows.iter().position(|row| !is_title(row)).unwrap_or(0);
-        let candidates = first.saturating_sub(1)..rows.len().min(first + 1);
-        let is_whole = |index: &usize| !rows[*index].is_comment() || rows[*index].extent() == usual;
-        let header = match candidates.rev().filter(is_whole).find(is_heading) {
+        let is_second_header = |index: &usize| {
+            *index < rows.len() && usual > 1 && is_heading(index, true) && is_heading(&first, false)
+        };
+        let mut nearest = (first.saturating_sub(1)..=first).rev();
+        let found = (Some(first + 1).filter(is_second_header))
+            .or_else(|| nearest.find(|index| *index < rows.len() && is_heading(index, false)));
+        let header = match found {
             Some(index) => Self::at(grid, index),
             None => Self::absent(first),
         };

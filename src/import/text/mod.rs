@@ -2,6 +2,7 @@
 
 pub mod cell;
 pub mod date;
+mod decimal;
 mod grid;
 mod header;
 mod records;
@@ -97,6 +98,10 @@ impl<'a> Document<'a> {
 
     pub fn blocks(&self) -> Result<Blocks<'_>> {
         self.text.blocks(self.head.separator)
+    }
+
+    pub fn is_gzipped(&self) -> bool {
+        self.text.is_gzipped()
     }
 
     /// A guess at the length of the text, in bytes.

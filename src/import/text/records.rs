@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr2_iter, memchr3};
 
+use super::decimal;
+
 /// An opening quote with no partner within this many bytes is an ordinary character.
 const LONGEST_QUOTED: usize = 1 << 16;
 
@@ -66,7 +68,7 @@ pub fn split_records(
     start
 }
 
-fn count_breaks(text: &[u8]) -> usize {
+pub fn count_breaks(text: &[u8]) -> usize {
     memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).count()
 }
 
@@ -116,8 +118,17 @@ impl<'a> Fields<'a> {
 
     /// Takes the next field if it is a finite number as programs write it, with nothing around it.
     #[inline]
-    pub fn next_plain_number(&mut self) -> Option<f64> {
+    pub fn next_plain_number(&mut self, mark: u8) -> Option<f64> {
         let rest = self.rest?;
+        if let Some((number, after)) = decimal::read(rest, mark, self.separator) {
+            self.rest = Some(after);
+            return Some(number);
+        }
+        if mark == b'.' { self.next_long_number(rest) } else { None }
+    }
+
+    #[inline(never)]
+    fn next_long_number(&mut self, rest: &'a [u8]) -> Option<f64> {
         let (number, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
         if !number.is_finite() {
             return None;

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
@@ -11,10 +11,10 @@ use super::records::{Record, split_records};
 use crate::error::{Error, Result, refuse};
 use crate::import::{Limits, Source};
 
-const LARGE_READ: usize = 8 << 20;
 const SMALL_READ: usize = 128 << 10;
-/// Small enough that little time passes before the first block is parsed, and after the last.
-const BLOCK: usize = 2 << 20;
+/// One read of the file makes one block, so that reading and parsing keep in step. A browser has a
+/// fixed cost for each read; but nothing is parsed during the first, and nothing read after the last.
+const BLOCK: usize = 4 << 20;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
@@ -114,8 +114,10 @@ impl<'a> Text<'a> {
             Content::Sheet(ref text) => Ok(Box::new(text.as_slice())),
             Content::File { source, gzipped, encoding } => {
                 let decoder = bytes(source, gzipped, read).and_then(|bytes| {
+                    // UTF-8 goes through untouched, which saves a pass over the whole file.
                     DecodeReaderBytesBuilder::new()
-                        .encoding(Some(encoding))
+                        .encoding((encoding != UTF_8).then_some(encoding))
+                        .utf8_passthru(true)
                         .bom_override(true)
                         .strip_bom(true)
                         .build_with_buffer(bytes, vec![0; SMALL_READ])
@@ -142,13 +144,7 @@ impl<'a> Text<'a> {
             }
             let line_start = memchr::memrchr2(b'\n', b'\r', &text).map_or(0, |end| end + 1);
             self.check_line(text.len() - line_start)?;
-            if text.len() as u64 > self.limits.table_bytes {
-                return Err(self.limits.too_many_bytes(
-                    &self.name,
-                    "holds",
-                    self.limits.table_bytes,
-                ));
-            }
+            self.limits.check_table(&self.name, "holds", text.len() as u64)?;
             if is_whole || enough(&text) {
                 return Ok((text, is_whole));
             }
@@ -175,7 +171,7 @@ impl<'a> Text<'a> {
         if let Content::File { source, .. } = self.content {
             self.check_length(source.size())?;
         }
-        let reader = self.reader(LARGE_READ)?;
+        let reader = self.reader(BLOCK)?;
         let rest = Vec::new();
         Ok(Blocks { text: self, reader, separator, rest, line: 1, bytes_read: 0, is_done: false })
     }
@@ -215,6 +211,7 @@ impl Blocks<'_> {
 
         let Block { text, records } = block;
         let used = split_records(text, self.separator, self.is_done, &mut self.line, records);
+        self.text.limits.check_lines(&self.text.name, self.line)?;
         self.rest.extend_from_slice(&text[used..]);
         self.text.check_line(self.rest.len())?;
         Ok(true)

@@ -1,8 +1,9 @@
 //! Turns each sheet of a workbook into tab-separated text, so that one reader serves both.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
+use std::ops::Range;
 
-use calamine::{Data, Range, Reader, SheetVisible, open_workbook_auto_from_rs};
+use calamine::{Data, Reader, Sheet, SheetType, SheetVisible, Xls, Xlsx};
 use zip::ZipArchive;
 
 use super::stream::{Text, unreadable};
@@ -30,25 +31,52 @@ pub fn sheets<'a>(
         return Err(too_large());
     }
 
-    let Ok(mut workbook) = open_workbook_auto_from_rs(Cursor::new(bytes.as_slice())) else {
-        refuse!(
-            "{file} is not a workbook that can be read. If it is a zip archive, unpack it. If it \
-             has a password or is damaged, save it again without one."
-        );
-    };
-    let mut sheets = workbook.sheets_metadata().to_vec();
-    sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-    sheets.retain(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
     let mut texts = Vec::new();
-    for sheet in sheets {
-        job.advance(0.0)?;
-        let name = format!("sheet \"{}\" of {file}", sheet.name);
-        let cells =
-            workbook.worksheet_range(&sheet.name).map_err(|error| unreadable(file, error))?;
-        let text = as_text(&cells).map_err(|error| unreadable(file, error))?;
-        texts.push((Some(sheet.name), Text::of_sheet(text, name, limits)));
+    let mut bytes_left = limits.workbook_bytes;
+    let mut add = |sheet: String, cells: Cells| -> Result<()> {
+        let name = format!("sheet \"{sheet}\" of {file}");
+        let text = cells.into_text(&name)?;
+        bytes_left = bytes_left.checked_sub(text.len() as u64).ok_or_else(too_large)?;
+        texts.push((Some(sheet), Text::of_sheet(text, name, limits)));
+        job.advance(0.0)
+    };
+    let no_cells = || Cells { file, limits, job, text: Vec::new(), places: Vec::new() };
+    if let Ok(mut workbook) = Xlsx::new(Cursor::new(bytes.as_slice())) {
+        // Cell by cell, since a whole range takes memory for every empty cell within it.
+        for sheet in worksheets(workbook.sheets_metadata()) {
+            let damaged = |error| unreadable(file, error);
+            let mut reader = workbook.worksheet_cells_reader(&sheet).map_err(damaged)?;
+            let mut cells = no_cells();
+            while let Some(cell) = reader.next_cell().map_err(damaged)? {
+                cells.push(cell.get_position(), &cell.get_value().clone().into())?;
+            }
+            add(sheet, cells)?;
+        }
+    } else if let Ok(mut workbook) = Xls::new(Cursor::new(bytes.as_slice())) {
+        for sheet in worksheets(workbook.sheets_metadata()) {
+            let range =
+                workbook.worksheet_range(&sheet).map_err(|error| unreadable(file, error))?;
+            let (top, left) = range.start().unwrap_or_default();
+            let mut cells = no_cells();
+            for (row, column, value) in range.used_cells() {
+                cells.push((top + row as u32, left + column as u32), value)?;
+            }
+            add(sheet, cells)?;
+        }
+    } else {
+        refuse!(
+            "{file} is not an Excel workbook that can be read. If it is a zip archive, unpack it. \
+             Otherwise save it again as .xlsx or CSV, without a password."
+        );
     }
     Ok(texts)
+}
+
+fn worksheets(sheets: &[Sheet]) -> Vec<String> {
+    let (shown, hidden): (Vec<&Sheet>, Vec<&Sheet>) = (sheets.iter())
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
+        .partition(|sheet| sheet.visible == SheetVisible::Visible);
+    shown.into_iter().chain(hidden).map(|sheet| sheet.name.clone()).collect()
 }
 
 /// Measures by unpacking, since the sizes that an archive states may be wrong.
@@ -64,21 +92,70 @@ fn expands_past(bytes: &[u8], limit: u64) -> bool {
         })
 }
 
-/// Each row is on the line of its number, so that messages point to the right one.
-fn as_text(cells: &Range<Data>) -> csv::Result<Vec<u8>> {
-    let mut text = vec![b'\n'; cells.start().map_or(0, |(row, _)| row as usize)];
-    let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(&mut text);
-    for row in cells.rows() {
-        writer.write_record(row.iter().map(|cell| match cell {
+/// The filled cells of one sheet.
+struct Cells<'a> {
+    file: &'a str,
+    limits: &'a Limits,
+    job: &'a Job<'a>,
+    text: Vec<u8>,
+    places: Vec<Place>,
+}
+
+struct Place {
+    row: u32,
+    column: u32,
+    text: Range<usize>,
+}
+
+impl Cells<'_> {
+    fn push(&mut self, (row, column): (u32, u32), value: &Data) -> Result<()> {
+        let start = self.text.len();
+        let written = match value {
             Data::DateTime(moment) if moment.is_datetime() => {
                 let (year, month, day, ..) = moment.to_ymd_hms_milli();
-                format!("{year}-{month:02}-{day:02}")
+                write!(self.text, "{year}-{month:02}-{day:02}")
             }
-            Data::String(text) => text.replace(['\n', '\r'], " "),
-            Data::Error(_) => "#N/A".into(),
-            other => other.to_string(),
-        }))?;
+            Data::String(text) => self.text.write_all(text.replace(['\n', '\r'], " ").as_bytes()),
+            Data::Error(_) => self.text.write_all(b"#N/A"),
+            other => write!(self.text, "{other}"),
+        };
+        written.map_err(|error| unreadable(self.file, error))?;
+        if self.text.len() > start {
+            self.places.push(Place { row, column, text: start..self.text.len() });
+        }
+        // One long text may stand in any number of cells.
+        let limit = self.limits.workbook_bytes;
+        if self.text.len() as u64 > limit {
+            return Err(self.limits.too_many_bytes(self.file, "expands to", limit));
+        }
+        if self.places.len() % 4096 == 1 { self.job.advance(0.0) } else { Ok(()) }
     }
-    drop(writer);
-    Ok(text)
+
+    /// Each row is on the line of its number, so that messages point to the right one.
+    fn into_text(mut self, name: &str) -> Result<Vec<u8>> {
+        self.places.sort_unstable_by_key(|place| (place.row, place.column));
+        self.places.dedup_by_key(|place| (place.row, place.column));
+        let columns = || self.places.iter().map(|place| place.column);
+        let (Some(left), Some(right)) = (columns().min(), columns().max()) else {
+            return Ok(Vec::new());
+        };
+        let rows = || self.places.chunk_by(|a, b| a.row == b.row);
+        self.limits.check_matrix(name, rows().count(), (right - left) as usize)?;
+
+        let (mut text, mut lines) = (Vec::new(), 0);
+        for places in rows() {
+            let row = places[0].row as usize;
+            self.limits.check_lines(name, row)?;
+            text.resize(text.len() + row - lines, b'\n');
+            lines = row + 1;
+            let mut places = places.iter().peekable();
+            let fields = (left..=right).map(|column| {
+                let place = places.next_if(|place| place.column == column);
+                place.map_or(&[][..], |place| &self.text[place.text.clone()])
+            });
+            let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(&mut text);
+            writer.write_record(fields).map_err(|error| unreadable(self.file, error))?;
+        }
+        Ok(text)
+    }
 }

@@ -1,0 +1,311 @@
+//! The first rows of a matrix, and what each of their columns is for.
+
+use std::collections::BTreeSet;
+
+use super::formats::{self, Format, STAR_COLUMNS};
+use crate::data::Notice;
+use crate::error::{Result, refuse};
+use crate::import::names;
+use crate::import::review::{Decision, Reviewer};
+use crate::import::samples::RawColumn;
+use crate::import::text::{Document, Grid, Header, Row, cell};
+
+/// How many columns are offered as the first sample.
+const OFFERED_COLUMNS: usize = 12;
+
+pub struct Preview<'a> {
+    pub document: &'a Document<'a>,
+    pub names: Vec<String>,
+    /// Rows of text between the header and the values.
+    pub subheaders: Vec<&'a Row>,
+    pub rows: Vec<&'a Row>,
+    /// For every column, whether it holds numbers; `None` if it holds nothing so far.
+    pub is_numeric: Vec<Option<bool>>,
+}
+
+impl<'a> Preview<'a> {
+    pub fn new(
+        document: &'a Document,
+        grid: &'a Grid,
+        header: &Header,
+        format: Format,
+    ) -> Result<Self> {
+        // A note beside the table of a workbook is harmless; in text it is a sign of shifted cells.
+        let width =
+            if document.sheet.is_some() { grid.rows[0].cells.len() } else { header.width(grid) };
+        let mut rows: Vec<&Row> = grid.rows_from(header.body).collect();
+        let is_subheader = |row: &Row| {
+            let has_no_numbers = !row.filled().skip(1).any(cell::is_number);
+            let has_text = row.filled().skip(1).any(|text| !cell::is_placeholder(text));
+            (has_no_numbers && has_text) || names::is_clinical(row.cell(0))
+        };
+        let count = match format {
+            // Files that were cut down often announce more of these rows than they still have.
+            Format::Gct { sample_rows, gene_columns, .. } => {
+                let is_filler = |text: &String| cell::is_placeholder(text) || text == "-666";
+                let describes_samples = |row: &&&Row| {
+                    row.cells.iter().skip(1).take(gene_columns).all(is_filler) || is_subheader(row)
+                };
+                rows.iter().take(sample_rows).take_while(describes_samples).count()
+            }
+            _ => rows.iter().position(|row| !is_subheader(row)).unwrap_or(0),
+        };
+        let subheaders = rows.drain(..count).collect();
+        if rows.is_empty() || width == 0 {
+            refuse!("{} has a header but no rows of values.", document.name());
+        }
+        if header.names.is_empty() && width > 2 && cell::is_number(rows[0].cell(width - 2)) {
+            refuse!(
+                "{} seems to have no header: line {} already holds values. Add a first line that \
+                 names the samples, or choose the line that does (header:{}).",
+                document.name(),
+                rows[0].line,
+                document.file
+            );
+        }
+        // Rows that are too long would put their text into the wrong columns.
+        let sound = || rows.iter().filter(|row| row.extent() <= width);
+        if sound().next().is_none() {
+            refuse!("{}", rows[0].length_problem(document.name(), width));
+        }
+        let is_numeric = (0..width)
+            .map(|column| cell::are_numbers(sound().map(|row| row.cell(column))))
+            .collect();
+        let names = (0..width).map(|column| header.name(column).into()).collect();
+        Ok(Self { document, names, subheaders, rows, is_numeric })
+    }
+
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.cell(column))
+    }
+
+    /// The name of a column, or else its position.
+    fn label(&self, column: usize) -> String {
+        match self.names[column].as_str() {
+            "" => format!("column {}", column + 1),
+            name => name.into(),
+        }
+    }
+
+    /// The first column, unless it numbers the rows or describes the genes and another names them.
+    pub fn id_column(&self) -> Result<usize> {
+        let columns =
+            || (0..self.names.len()).filter(|&column| self.cells(column).any(|c| !c.is_empty()));
+        let first = columns().next().unwrap_or(0);
+        let is_text = |column: usize| self.is_numeric[column] != Some(true);
+        let name = &self.names[first];
+        if is_text(first) && (names::is_id(name) || !names::is_gene_annotation(name)) {
+            return Ok(first);
+        }
+        let numbers: Option<Vec<u64>> = (self.cells(first).filter(|text| cell::is_number(text)))
+            .map(|text| text.parse().ok())
+            .collect();
+        let counts_rows = !is_text(first)
+            && numbers
+                .as_ref()
+                .is_some_and(|numbers| numbers.is_sorted_by(|a, b| *b == a.wrapping_add(1)));
+        let named = columns()
+            .find(|&column| names::is_id(&self.names[column]) && !(column == first && counts_rows));
+        let text = columns().find(|&column| self.is_numeric[column] == Some(false));
+        let letters = |name: &'_ str| name.chars().take_while(|c| c.is_alphabetic()).collect();
+        let stem: String = letters(name);
+        let is_like_others =
+            !stem.is_empty() && self.names[first + 1..].iter().any(|other| letters(other) == stem);
+        match named.or(text.filter(|_| counts_rows || numbers.is_none())) {
+            Some(column) => Ok(column),
+            None if (numbers.is_some() && !is_like_others) || is_text(first) => Ok(first),
+            None => refuse!(
+                "{} has no column of gene ids: its first column holds values such as \"{}\". Save \
+                 it with the ids in the first column.",
+                self.document.name(),
+                self.rows[0].cell(first)
+            ),
+        }
+    }
+
+    pub fn value_columns(
+        &self,
+        id_column: usize,
+        format: Format,
+        samples_in_rows: bool,
+        reviewer: &mut Reviewer,
+    ) -> Result<Vec<bool>> {
+        let width = self.names.len();
+        let is_headerless = self.names.iter().all(String::is_empty);
+        let could_hold = |column: usize| {
+            column != id_column
+                && self.is_numeric[column] != Some(false)
+                && (!self.names[column].is_empty() || (is_headerless && column + 1 == width))
+        };
+        let is_annotation = |column: usize| match format {
+            // Some leave out the column of descriptions.
+            Format::Gct { gene_columns, samples, .. }
+                if (gene_columns, samples) != (1, width - 1) =>
+            {
+                column <= gene_columns
+            }
+            _ if samples_in_rows => names::is_clinical(&self.names[column]),
+            _ => names::is_gene_annotation(&self.names[column]),
+        };
+        let mut holds: Vec<bool> =
+            (0..width).map(|column| could_hold(column) && !is_annotation(column)).collect();
+        let first = holds.iter().position(|&holds| holds);
+        let offered: Vec<usize> = (0..width)
+            .filter(|&column| could_hold(column))
+            .filter(|&column| column < first.unwrap_or(0) + OFFERED_COLUMNS)
+            .collect();
+
+        let question = "Which column is the first to hold expression values?";
+        let decision = Decision::on_file("first-values", &self.document.file, question)
+            .among(offered.iter().map(|&column| self.label(column)))
+            .guess(first.map(|column| self.label(column)).as_deref());
+        let has_annotation = offered.len() > 1 && first.is_none_or(|first| first > 1);
+        let chosen =
+            reviewer.decide_showing(has_annotation && format == Format::Plain, decision)?;
+        if let Some(&start) = offered.iter().find(|&&column| Some(self.label(column)) == chosen) {
+            holds[..start].fill(false);
+            (start..first.unwrap_or(width)).for_each(|column| holds[column] = could_hold(column));
+        }
+        Ok(holds)
+    }
+
+    /// Where each sample has several columns, keeps one and returns what it measures.
+    pub fn choose_measure(
+        &self,
+        format: Format,
+        holds_values: &mut [bool],
+        reviewer: &mut Reviewer,
+    ) -> Result<Option<String>> {
+        let columns = || (0..self.names.len()).filter(|&column| holds_values[column]);
+        let (cells, mut measures): (&[String], Vec<&str>) = match format {
+            Format::Star => (&self.names, STAR_COLUMNS[1..].into()),
+            Format::Quantified(_, measures) => (&self.names, measures.into()),
+            // Firehose says under each barcode what the column holds.
+            _ => match self.subheaders.first().filter(|row| names::is_gene_id(row.cell(0))) {
+                Some(row) => (&row.cells, columns().map(|column| row.cell(column)).collect()),
+                None => return Ok(None),
+            },
+        };
+        let mut seen = BTreeSet::new();
+        measures.retain(|&measure| seen.insert(measure) && cells.iter().any(|c| c == measure));
+        if measures.is_empty() || !measures.iter().all(|m| formats::scale_of_measure(m).is_some()) {
+            return Ok(None);
+        }
+        let question = "Which values should be used for every sample?";
+        let decision = Decision::on_file("values", &self.document.file, question);
+        let decision = Decision { key: "values".into(), ..decision.among(&measures) };
+        let chosen =
+            reviewer.decide_showing(measures.len() > 1, decision.guess(Some(measures[0])))?;
+        for (column, holds) in holds_values.iter_mut().enumerate() {
+            *holds &= cells.get(column) == chosen.as_ref();
+        }
+        Ok(chosen)
+    }
+
+    pub fn label_columns(
+        &self,
+        id_column: usize,
+        others: &[usize],
+        samples_in_rows: bool,
+        reviewer: &mut Reviewer,
+    ) -> Result<Vec<usize>> {
+        let mut others: Vec<usize> = (others.iter().copied())
+            .filter(|&column| self.is_numeric[column].is_some() || !self.names[column].is_empty())
+            .collect();
+        let could_name = |&&column: &&usize| {
+            let name = &self.names[column];
+            column == id_column
+                || names::is_id(name)
+                || (self.is_numeric[column] == Some(false) && names::has_word(name, "description"))
+        };
+        let candidates: Vec<usize> = others.iter().filter(could_name).copied().collect();
+        let question = format!(
+            "Which column names the {}?",
+            if samples_in_rows { "samples" } else { "genes" }
+        );
+        let decision = Decision::on_file("ids", &self.document.file, question)
+            .among(candidates.iter().map(|&column| self.label(column)))
+            .guess(Some(&self.label(id_column)));
+        let chosen = reviewer.decide_showing(candidates.len() > 1, decision)?;
+        let is_chosen = |&&column: &&usize| Some(self.label(column)) == chosen;
+        let id_column = *candidates.iter().find(is_chosen).unwrap_or(&id_column);
+        others.retain(|&column| column != id_column);
+
+        let (named, unnamed): (Vec<usize>, Vec<usize>) =
+            others.iter().partition(|&&column| !self.names[column].is_empty());
+        let labels = |columns: &[usize]| columns.iter().map(|&column| self.label(column)).collect();
+        let unnamed: Vec<usize> =
+            unnamed.into_iter().filter(|&column| column > id_column).collect();
+        reviewer.list(Notice::warning, "Set aside for having no name", "column", labels(&unnamed));
+        let mut columns = vec![id_column];
+        if samples_in_rows {
+            reviewer.list(
+                Notice::info,
+                "Read as facts about the samples",
+                "column",
+                labels(&named),
+            );
+            columns.extend(named);
+        } else {
+            reviewer.list(Notice::info, "Set aside, not being samples", "column", labels(&named));
+            columns.extend(named.iter().find(|&&column| names::is_id(&self.names[column])));
+        }
+        Ok(columns)
+    }
+
+    pub fn value_names(
+        &self,
+        values: &[usize],
+        format: Format,
+        samples_in_rows: bool,
+    ) -> Vec<String> {
+        let given = || values.iter().map(|&column| self.names[column].as_str());
+        let names_measure = |name: &str| {
+            name.is_empty()
+                || names::consists_of(name, &["raw read reads count counts tpm fpkm value"])
+        };
+        if matches!(format, Format::Star | Format::Quantified(..))
+            || (values.len() == 1 && given().all(names_measure))
+        {
+            return vec![names::file_stem(&self.document.file).into(); values.len()];
+        }
+        let is_alignment =
+            |name: &str| [".bam", ".sam", ".cram"].iter().any(|end| name.ends_with(end));
+        if !samples_in_rows && given().all(is_alignment) {
+            let stems: Vec<String> = given().map(|path| names::file_stem(path).into()).collect();
+            if stems.iter().collect::<BTreeSet<_>>().len() == stems.len() {
+                return stems;
+            }
+        }
+        given().map(Into::into).collect()
+    }
+
+    pub fn attributes(
+        &self,
+        id_column: usize,
+        values: &[usize],
+        reviewer: &mut Reviewer,
+    ) -> Vec<RawColumn> {
+        let lines = self.subheaders.iter().map(|row| row.excerpt()).collect();
+        reviewer.list(Notice::info, "Read as describing the samples, not as genes", "line", lines);
+        let column = |row: &&Row| RawColumn {
+            name: match row.cell(id_column) {
+                "" => format!("line {}", row.line),
+                name => name.into(),
+            },
+            // The Connectivity Map writes -666 for a missing value.
+            cells: values
+                .iter()
+                .map(|&column| match row.cell(column) {
+                    "-666" => String::new(),
+                    text => text.into(),
+                })
+                .collect(),
+        };
+        self.subheaders
+            .iter()
+            .filter(|row| !names::is_gene_id(row.cell(id_column)))
+            .map(column)
+            .collect()
+    }
+}
