@@ -204,6 +204,7 @@ fn guess(document: &Document) -> Role {
     let has_sample_rows = mostly(names::looks_like_sample)
         || (names::is_sample_id(header.name(0))
             && !numeric.iter().any(|name| names::looks_like_sample(name))
+            && !cells(0).any(names::looks_like_gene)
             && head.rows.len() < 100);
     let has_statistic = numeric.iter().any(|name| names::statistic_preference(name).is_some());
     let is_signed = width == 2 && cells(1).any(|cell| cell.starts_with('-'));
