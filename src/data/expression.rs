@@ -32,7 +32,17 @@ impl Expression {
         if let Some(row) = self.genes.iter().position(|gene| gene == name) {
             return Ok(row);
         }
-        match Finder::new(&self.genes).find(name) {
+        self.row_found(name, &Finder::new(&self.genes))
+    }
+
+    /// As [`Expression::find_gene`], for a list.
+    pub fn find_genes<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Result<usize>> {
+        let finder = Finder::new(&self.genes);
+        names.map(|name| self.row_found(name.trim(), &finder)).collect()
+    }
+
+    fn row_found(&self, name: &str, finder: &Finder) -> Result<usize> {
+        match finder.find(name) {
             Found::Rows(rows) if rows.len() == 1 => Ok(rows[0]),
             Found::Rows(rows) => refuse!(
                 "The gene \"{name}\" has several rows. Choose {}.",

@@ -194,10 +194,11 @@ impl ClusteredHeatmap {
     /// In the order of the data, so that the order of the list has no bearing on the result.
     fn named_rows(&self, expression: &Expression) -> Result<(Vec<usize>, Vec<Notice>)> {
         let (mut rows, mut unknown) = (Vec::new(), Vec::new());
-        for gene in &self.genes {
-            match expression.find_gene(gene) {
+        let names = || self.genes.iter().map(|gene| &**gene);
+        for (name, found) in names().zip(expression.find_genes(names())) {
+            match found {
                 Ok(row) => rows.push(row),
-                Err(_) => unknown.push(&**gene),
+                Err(_) => unknown.push(name),
             }
         }
         if rows.is_empty() {

@@ -3,6 +3,7 @@
 use super::detail::description;
 use super::overlap::{self, Overlap};
 use super::shapes::{Class, Enrichment};
+use crate::analysis::shapes;
 use crate::analysis::Detail;
 use crate::analysis::parts::p_values::{by_significance, p_value_column, q_value_column};
 use crate::analysis::parts::sets::{evidence_layer, short_name};
@@ -23,7 +24,7 @@ fn class_column(classes: &[Class]) -> Column {
 }
 
 fn shape_axis(classes: &[Class]) -> Axis {
-    Axis::categories("Shape", classes.iter().map(|class| class.shape.name()))
+    Axis::categories("Shape", classes.iter().map(|class| shapes::title(class.shape)))
 }
 
 fn bars(lengths: impl Iterator<Item = f64>, color: Color, legend: &str) -> Layer {
