@@ -37,7 +37,10 @@ export async function buildSite(): Promise<void> {
   await build(page("file"));
   for (const name of ["index.html", "LICENSE", "CREDITS.md"])
     copyFileSync(join(root, name), join(dist, name));
-  writeFileSync(join(dist, "ogive.html"), await singleFile());
+  const whole = await singleFile();
+  writeFileSync(join(dist, "ogive.html"), whole);
+  // A kept copy of the page compares this with its own, to offer an update.
+  writeFileSync(join(dist, "version.txt"), createHash("sha256").update(whole).digest("hex"));
 }
 
 function page(assets: "file" | "dataurl"): BuildOptions {

@@ -25,5 +25,7 @@ pub mod analysis;
 
 pub mod engine;
 
+pub mod project;
+
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -88,3 +88,27 @@ fn a_result_never_replaces_an_input() {
     assert_eq!(run.status.code(), Some(2));
     assert_eq!(read(&folder, "results.csv"), matrix);
 }
+
+#[test]
+fn a_saved_run_gives_the_same_again_and_runs_on_another_cohort() {
+    let folder = folder_with(&[("m.csv", "gene,a,b,c\ng1,1,3,7\ng2,15,31,63\n")]);
+    let run = |words: &str| ogive(folder.path(), words);
+    run(
+        "prepare --expression m.csv --scale linear --exclude b --save with.ogive --with-data --out a",
+    );
+    run("prepare --expression m.csv --scale linear --exclude b --save without.ogive --out a");
+    assert!(run("run without.ogive --out b").status.success());
+    assert_eq!(read(&folder, "b/results.csv"), "gene,a,c\ng1,1.0,3.0\ng2,4.0,6.0\n");
+
+    fs::remove_file(folder.path().join("m.csv")).unwrap();
+    run("run with.ogive --out c");
+    assert_eq!(read(&folder, "c/results.csv"), read(&folder, "a/results.csv"));
+    let refused = run("run without.ogive --out d");
+    assert_eq!(refused.status.code(), Some(2));
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("m.csv cannot be read"));
+
+    fs::create_dir(folder.path().join("other")).unwrap();
+    fs::write(folder.path().join("other/m.csv"), "gene,a,b,c\ng9,3,3,3\n").unwrap();
+    run("run with.ogive --data other --out e");
+    assert_eq!(read(&folder, "e/results.csv"), "gene,a,c\ng9,2.0,2.0\n");
+}

@@ -5,6 +5,7 @@ use std::fs;
 
 use ogive::engine::{Catalog, GeneReport, PreparedOverview, Reading, Report, Request};
 use ogive::figure::{Hotspot, View};
+use ogive::project::Project;
 use ts_rs::{Config, TS, TypeVisitor};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/engine/types.ts");
@@ -35,6 +36,7 @@ fn the_page_has_the_types_of_the_core() {
     declarations.visit::<PreparedOverview>();
     declarations.visit::<Report>();
     declarations.visit::<GeneReport>();
+    declarations.visit::<Project>();
     declarations.visit::<View>();
     declarations.visit::<Hotspot>();
     let expected = HEADER.to_owned() + IMPORTS + &declarations.0.into_values().collect::<String>();

@@ -2,11 +2,13 @@ import { render } from "preact";
 import { start } from "./boot/start.ts";
 import { scriptingInterface } from "./scripting.ts";
 import { services, startFailure } from "./state/services.ts";
+import { resume } from "./state/storage.ts";
 import { App } from "./views/App.tsx";
 import "./styles/index.css";
 
 const ready = start().then((started) => {
   services.value = started;
+  return resume();
 });
 ready.catch((error) => {
   startFailure.value = String(error);

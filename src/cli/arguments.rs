@@ -17,7 +17,27 @@ const FILE_FLAGS: [(&str, Role, &str); 2] = [
     ("samples", Role::Samples, "The sample sheet; several are joined"),
 ];
 
+const RUN: &str = "run";
+
 pub struct Arguments {
+    pub task: Task,
+    /// 0 stands for one for each core.
+    pub threads: usize,
+}
+
+pub enum Task {
+    Analysis(AnalysisRun),
+    Project(ProjectRun),
+}
+
+pub struct ProjectRun {
+    pub path: PathBuf,
+    /// The folder of the files, in place of any that the project holds.
+    pub data: Option<PathBuf>,
+    pub out: PathBuf,
+}
+
+pub struct AnalysisRun {
     pub analysis: &'static Entry,
     pub files: Vec<(PathBuf, Role)>,
     /// The files that options name.
@@ -26,38 +46,57 @@ pub struct Arguments {
     pub options: Options,
     /// The genes to take a closer look at.
     pub details: Vec<String>,
-    /// 0 stands for one for each core.
-    pub threads: usize,
+    /// Where to save the run as a project, and whether with its data.
+    pub save: Option<(PathBuf, bool)>,
     pub out: PathBuf,
 }
 
 impl Arguments {
     pub fn parse() -> Result<Self> {
         let (id, matches) = command().get_matches().remove_subcommand().expect("it is required");
-        let analysis = find(&id)?;
+        let task = match id.as_str() {
+            RUN => Task::Project(ProjectRun {
+                path: required_path(&matches, "project"),
+                data: matches.get_one("data").cloned(),
+                out: required_path(&matches, "out"),
+            }),
+            id => Task::Analysis(AnalysisRun::of(find(id)?, &matches)),
+        };
+        let threads = matches.get_one::<u16>("threads").map_or(0, |&threads| threads.into());
+        Ok(Self { task, threads })
+    }
+}
+
+impl AnalysisRun {
+    fn of(analysis: &'static Entry, matches: &ArgMatches) -> Self {
         let files = FILE_FLAGS.iter().flat_map(|&(flag, role, _)| {
-            all::<PathBuf>(&matches, flag).into_iter().map(move |path| (path, role))
+            all::<PathBuf>(matches, flag).into_iter().map(move |path| (path, role))
         });
         let options = catalog().options_of(Some(analysis)).into_iter().filter_map(|spec| {
-            let values = all::<String>(&matches, &spec.name);
+            let values = all::<String>(matches, &spec.name);
             let first = Value::from(values.first()?.as_str());
             Some((spec.name.clone(), if spec.list { values.into() } else { first }))
         });
         let attached = analysis.options.iter().flat_map(|spec| {
-            let values = all::<String>(&matches, &spec.name);
+            let values = all::<String>(matches, &spec.name);
             values.into_iter().filter(|value| names_file(spec, value)).map(PathBuf::from)
         });
-        Ok(Self {
+        let save = matches.get_one("save").cloned();
+        Self {
             attached: attached.collect(),
             analysis,
             files: files.collect(),
-            choices: all(&matches, "choose").into_iter().collect(),
+            choices: all(matches, "choose").into_iter().collect(),
             options: options.collect(),
-            details: all(&matches, "detail"),
-            threads: matches.get_one::<u16>("threads").map_or(0, |&threads| threads.into()),
-            out: matches.get_one("out").cloned().expect("it is required"),
-        })
+            details: all(matches, "detail"),
+            save: save.map(|path| (path, matches.get_flag("with-data"))),
+            out: required_path(matches, "out"),
+        }
     }
+}
+
+fn required_path(matches: &ArgMatches, id: &str) -> PathBuf {
+    matches.get_one(id).cloned().expect("it is required")
 }
 
 fn names_file(spec: &OptionSpec, value: &str) -> bool {
@@ -85,13 +124,37 @@ fn command() -> Command {
         .subcommand_value_name("ANALYSIS")
         .subcommand_help_heading("Analyses")
         .subcommands(catalog().analyses.iter().map(subcommand))
+        .subcommand(project_command())
+}
+
+fn named(name: &'static str, value: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value)
+}
+
+fn path(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    named(name, value).help(help).value_parser(value_parser!(PathBuf))
+}
+
+fn out() -> Arg {
+    path("out", "DIR", "The folder for the results").required(true)
+}
+
+fn threads() -> Arg {
+    (named("threads", "N").value_parser(value_parser!(u16).range(1..=1024)))
+        .help("The number of threads [default: one for each core]")
+}
+
+fn project_command() -> Command {
+    let data = "The folder with the project's files [default: those it holds, or else its folder]";
+    Command::new(RUN)
+        .about("Runs every analysis of a saved project")
+        .arg(path("project", "PROJECT", "The saved project").long(None).required(true))
+        .args([path("data", "DIR", data), out(), threads()])
 }
 
 fn subcommand(entry: &Entry) -> Command {
-    let named =
-        |name: &'static str, value: &'static str| Arg::new(name).long(name).value_name(value);
     let files = FILE_FLAGS.map(|(name, role, help)| {
-        (named(name, "FILE").help(help).value_parser(value_parser!(PathBuf)))
+        path(name, "FILE", help)
             .num_args(1..)
             .action(ArgAction::Append)
             .required(role == Role::Expression && entry.needs_expression)
@@ -103,9 +166,11 @@ fn subcommand(entry: &Entry) -> Command {
         .long_about(format!("{}\n\n{}", entry.about.question, entry.about.explanation))
         .next_help_heading("Files")
         .args(files)
+        .arg(out())
+        .arg(path("save", "FILE", "Also saves the run as a project, which the page opens"))
         .arg(
-            (named("out", "DIR").help("The folder for the results").required(true))
-                .value_parser(value_parser!(PathBuf)),
+            (Arg::new("with-data").long("with-data").action(ArgAction::SetTrue).requires("save"))
+                .help("Puts the input files into the saved project"),
         )
         .arg(
             (named("choose", "KEY=VALUE").action(ArgAction::Append).value_parser(choice))
@@ -119,10 +184,7 @@ fn subcommand(entry: &Entry) -> Command {
         )
         .next_help_heading("Shared by all analyses")
         .args(shared.iter().map(|spec| flag(spec)))
-        .arg(
-            (named("threads", "N").value_parser(value_parser!(u16).range(1..=1024)))
-                .help("The number of threads [default: one for each core]"),
-        )
+        .arg(threads())
 }
 
 fn flag(spec: &OptionSpec) -> Arg {

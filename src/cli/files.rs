@@ -1,5 +1,6 @@
 //! The files that the command reads, and the folder that it writes.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,11 +13,10 @@ use ogive::figure::{View, draw};
 use ogive::import::{Role, Source};
 
 pub fn source(path: &Path, role: Option<Role>) -> Result<Source<'_>> {
-    let refusal = |reason| Error::Input(format!("{} cannot be read: {reason}.", path.display()));
-    let metadata = fs::metadata(path).map_err(|error| refusal(error.to_string()))?;
+    let metadata = fs::metadata(path).map_err(|error| unreadable(path, error))?;
     if !metadata.is_file() {
         // Import may read a file twice, which a pipe does not allow.
-        return Err(refusal("it is a folder or a pipe, and a file is needed".into()));
+        return Err(unreadable(path, "it is a folder or a pipe, and a file is needed"));
     }
     Ok(Source {
         name: path.file_name().unwrap_or_default().to_string_lossy().into(),
@@ -26,38 +26,42 @@ pub fn source(path: &Path, role: Option<Role>) -> Result<Source<'_>> {
     })
 }
 
+pub fn unreadable(path: &Path, reason: impl Display) -> Error {
+    Error::Input(format!("{} cannot be read: {reason}.", path.display()))
+}
+
 /// A file that an option names, under the name that the option gives it.
 pub fn attachment(path: &Path) -> Result<Source<'_>> {
     Ok(Source { name: path.to_string_lossy().into(), ..source(path, None)? })
 }
 
 enum Content<'a> {
-    Text(String),
+    Bytes(Vec<u8>),
     Table(&'a Table),
     Figure(&'a SizedFigure),
 }
 
 /// The files to write, all named before the first is touched.
+#[derive(Default)]
 pub struct Folder<'a> {
-    root: &'a Path,
     files: Vec<(PathBuf, Content<'a>)>,
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(root: &'a Path) -> Self {
-        Self { root, files: Vec::new() }
+    pub fn add_file(&mut self, path: PathBuf, content: impl Into<Vec<u8>>) {
+        self.files.push((path, Content::Bytes(content.into())));
     }
 
-    pub fn add_report(&mut self, report: &'a Report) {
+    pub fn add_report(&mut self, root: &Path, report: &'a Report) {
         let values = report.summary.iter().map(|value| (value.name.clone(), value.value.clone()));
         let summary = serde_json::Value::from(values.collect::<Options>());
-        self.files.push((self.root.join("summary.json"), Content::Text(format!("{summary:#}\n"))));
-        self.files.push((self.root.join("methods.md"), Content::Text(report.methods_file.clone())));
-        self.add(self.root, &report.tables, &report.figures);
+        self.add_file(root.join("summary.json"), format!("{summary:#}\n"));
+        self.add_file(root.join("methods.md"), report.methods_file.as_str());
+        self.add(root, &report.tables, &report.figures);
     }
 
-    pub fn add_detail(&mut self, gene: &str, detail: &'a GeneReport) {
-        self.add(&self.root.join("genes").join(file_name(gene)), &detail.tables, &detail.figures);
+    pub fn add_detail(&mut self, root: &Path, gene: &str, detail: &'a GeneReport) {
+        self.add(&root.join("genes").join(file_name(gene)), &detail.tables, &detail.figures);
     }
 
     fn add(&mut self, folder: &Path, tables: &'a [Table], figures: &'a [SizedFigure]) {
@@ -94,7 +98,7 @@ impl Content<'_> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut file = File::create(path)?;
         match self {
-            Self::Text(text) => file.write_all(text.as_bytes()),
+            Self::Bytes(bytes) => file.write_all(bytes),
             Self::Table(table) => table.write_csv(&Vec::from_iter(0..table.row_count()), file),
             Self::Figure(SizedFigure { figure, size }) => {
                 let drawing = draw(figure, &View::standalone(*size)).map_err(io::Error::other)?;

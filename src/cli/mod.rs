@@ -3,21 +3,30 @@
 mod arguments;
 mod files;
 mod printing;
+mod projects;
 
 use ogive::engine::{Engine, Inputs, catalog};
 use ogive::error::{Error, Result};
 use ogive::import::Limits;
 use ogive::job::Unwatched;
 
-use arguments::Arguments;
+use arguments::{AnalysisRun, Arguments, Task};
 use files::Folder;
 
 pub fn run() -> Result<()> {
-    let Arguments { analysis, files, attached, choices, options, details, threads, out } =
-        Arguments::parse()?;
-    catalog().check(&options, Some(analysis))?;
+    let Arguments { task, threads } = Arguments::parse()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
     pool.map_err(|error| Error::Input(format!("The threads cannot be started: {error}.")))?;
+    match task {
+        Task::Analysis(run) => run_analysis(run),
+        Task::Project(run) => projects::run(&run),
+    }
+}
+
+fn run_analysis(run: AnalysisRun) -> Result<()> {
+    let AnalysisRun { analysis, files, attached, choices, options, details, save, out } = run;
+    catalog().check(&options, Some(analysis))?;
+    let id = analysis.about.id;
 
     let sources = files.iter().map(|(path, role)| files::source(path, Some(*role)));
     let named = attached.iter().map(|path| files::attachment(path));
@@ -29,18 +38,20 @@ pub fn run() -> Result<()> {
     };
     let mut engine = Engine::new(Limits::COMMAND_LINE);
     printing::reading(&engine.read(&inputs, &Unwatched)?);
-    let report = engine.run(&inputs, analysis.about.id, &options, &Unwatched)?;
+    let report = engine.run(&inputs, id, &options, &Unwatched)?;
     printing::report(&report);
 
-    let mut folder = Folder::new(&out);
-    folder.add_report(&report);
-    let looks = details.iter().map(|gene| {
-        Ok((gene, engine.detail(&inputs, analysis.about.id, &options, gene, &Unwatched)?))
-    });
+    let mut folder = Folder::default();
+    folder.add_report(&out, &report);
+    let looks = (details.iter())
+        .map(|gene| Ok((gene, engine.detail(&inputs, id, &options, gene, &Unwatched)?)));
     let looks = looks.collect::<Result<Vec<_>>>()?;
     for (gene, look) in &looks {
         printing::detail(look);
-        folder.add_detail(gene, look);
+        folder.add_detail(&out, gene, look);
+    }
+    if let Some((path, with_data)) = save {
+        folder.add_file(path, projects::saved(inputs, id, &options, with_data)?);
     }
     folder.write(files.iter().map(|(path, _)| path).chain(&attached))
 }

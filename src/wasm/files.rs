@@ -1,8 +1,8 @@
-//! A browser's `File` as a reader, so that it is never held in memory whole.
+//! A browser's files as readers and writers, so that none is ever held in memory whole.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::JsValue;
 use web_sys::{File, FileReaderSync};
 
@@ -13,16 +13,20 @@ pub fn source(file: &File, role: Option<Role>) -> Source<'_> {
         name: file.name(),
         size: file.size() as u64,
         role,
-        open: Box::new(move || Ok(Box::new(Slices { file, position: 0.0 }))),
+        open: Box::new(move || Ok(Box::new(Slices::of(file)))),
     }
 }
 
-struct Slices<'a> {
+pub struct Slices<'a> {
     file: &'a File,
     position: f64,
 }
 
-impl Slices<'_> {
+impl<'a> Slices<'a> {
+    pub fn of(file: &'a File) -> Self {
+        Self { file, position: 0.0 }
+    }
+
     fn next(&self, length: usize) -> Result<Uint8Array, JsValue> {
         let slice =
             self.file.slice_with_f64_and_f64(self.position, self.position + length as f64)?;
@@ -39,5 +43,35 @@ impl Read for Slices<'_> {
         bytes.copy_to(&mut buffer[..length]);
         self.position += length as f64;
         Ok(length)
+    }
+}
+
+impl Seek for Slices<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => offset as f64,
+            SeekFrom::End(offset) => self.file.size() + offset as f64,
+            SeekFrom::Current(offset) => self.position + offset as f64,
+        };
+        if position < 0.0 {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        self.position = position;
+        Ok(position as u64)
+    }
+}
+
+/// The parts of a new `Blob`. A clone writes to the same parts.
+#[derive(Clone, Default)]
+pub struct Parts(pub Array);
+
+impl Write for Parts {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.push(&Uint8Array::from(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod files;
 mod host;
+mod projects;
 mod showing;
 
 use std::fmt::Display;

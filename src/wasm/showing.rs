@@ -1,11 +1,10 @@
 //! Finished results as pictures and files. Called in workers that stay free during a run.
 
-use std::io::{self, Write};
-
-use js_sys::{Array, Uint8Array};
+use js_sys::Array;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
+use super::files::Parts;
 use super::{refusal, to_js};
 use crate::data::Table;
 use crate::figure::{Drawing, Figure, View, draw, series_colors};
@@ -49,20 +48,7 @@ pub fn series_colors_for_page(theme: JsValue) -> Result<Vec<String>, JsValue> {
 #[wasm_bindgen(js_name = csvParts)]
 pub fn csv_parts(table: JsValue, rows: &[usize]) -> Result<Array, JsValue> {
     let table: Table = from_value(table).map_err(refusal)?;
-    let parts = Array::new();
-    table.write_csv(rows, Parts(&parts)).map_err(refusal)?;
-    Ok(parts)
-}
-
-struct Parts<'a>(&'a Array);
-
-impl Write for Parts<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.push(&Uint8Array::from(bytes));
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    let parts = Parts::default();
+    table.write_csv(rows, parts.clone()).map_err(refusal)?;
+    Ok(parts.0)
 }

@@ -15,10 +15,13 @@ async function startHost() {
   const FOLDER = "/tools/ogive";
   const files = sirv(dist, { dev: true });
   const requests = [];
+  const host = { requests, replaced: {}, isDown: false };
   const server = createServer((request, response) => {
     requests.push(request.url);
+    if (host.isDown) return request.socket.destroy();
     if (!request.url.startsWith(`${FOLDER}/`)) return response.end();
     request.url = request.url.slice(FOLDER.length);
+    if (request.url in host.replaced) return response.end(host.replaced[request.url]);
     files(request, response);
   });
   server.on("upgrade", (request, socket) => {
@@ -27,7 +30,7 @@ async function startHost() {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${server.address().port}`;
-  return { server, origin, url: `${origin}${FOLDER}/`, requests };
+  return Object.assign(host, { server, origin, url: `${origin}${FOLDER}/` });
 }
 
 export const test = base.extend({

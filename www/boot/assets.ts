@@ -5,6 +5,7 @@ import libraryUrl from "../../data/library/library.bin";
 import moduleUrl from "../generated/ogive_bg.wasm";
 import type { Core } from "../worker/protocol.ts";
 import { EXAMPLES, type Example } from "./examples.ts";
+import { fetchKept } from "./offline.ts";
 
 export interface Assets extends Core {
   examples: Example[];
@@ -32,9 +33,7 @@ async function fetchExample(example: Example<string>): Promise<Example> {
 }
 
 async function bytesAt(url: string): Promise<ArrayBuffer> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} could not be loaded (${response.status}).`);
-  return response.arrayBuffer();
+  return (await fetchKept(url)).arrayBuffer();
 }
 
 function useFont(bytes: ArrayBuffer): void {

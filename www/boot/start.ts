@@ -4,12 +4,17 @@ import { EngineClient } from "../engine/client.ts";
 import { DisplayClient } from "../engine/display.ts";
 import type { Services } from "../state/services.ts";
 import { fetchAssets } from "./assets.ts";
-import { seekIsolation } from "./isolation.ts";
+import { startServiceWorker } from "./isolation.ts";
+import { hostHasUpdate, keepShell } from "./offline.ts";
 import { seal } from "./seal.ts";
 
 export async function start(): Promise<Services> {
-  await seekIsolation();
-  const { module, library, examples } = await fetchAssets();
+  await startServiceWorker();
+  const [{ module, library, examples }, hasUpdate] = await Promise.all([
+    fetchAssets(),
+    hostHasUpdate(),
+  ]);
+  await keepShell();
   seal();
   const engine = new EngineClient({ module, library });
   const display = new DisplayClient(module);
@@ -20,5 +25,5 @@ export async function start(): Promise<Services> {
     // Answered once the pool is up.
     engine.memoryBytes(),
   ]);
-  return { engine, display, catalog, seriesColors: { light, dark }, examples };
+  return { engine, display, catalog, seriesColors: { light, dark }, examples, hasUpdate };
 }

@@ -10,10 +10,11 @@ interface Props {
   content: () => Promise<Blob>;
   /** The result no longer fits the settings, so it must not be saved as if it did. */
   outdated?: boolean;
+  prominent?: boolean;
   children: ComponentChildren;
 }
 
-export function Download({ name, content, outdated, children }: Props) {
+export function Download({ name, content, outdated, prominent, children }: Props) {
   const busy = useSignal(false);
   const failure = useSignal("");
 
@@ -36,7 +37,7 @@ export function Download({ name, content, outdated, children }: Props) {
     <>
       <button
         type="button"
-        class="button quiet"
+        class={prominent ? "button" : "button quiet"}
         disabled={outdated || busy.value}
         title={outdated ? "Run the analysis again before you save its result" : `Save ${name}`}
         onClick={save}

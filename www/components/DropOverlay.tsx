@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { acceptFiles } from "../state/navigation.ts";
+import { acceptFiles } from "../state/opening.ts";
 import { services } from "../state/services.ts";
 import { Icon } from "./Icon.tsx";
 

@@ -1,8 +1,10 @@
-// The page's side of the worker that draws figures and writes tables.
+// The page's side of the worker that draws figures and writes files.
 
+import type { Remote } from "comlink";
+import type { WorkerCalls } from "../worker/main.ts";
 import { rowNames } from "./columns.ts";
 import { Connection } from "./connection.ts";
-import type { Catalog, Frame, Hotspot, Table, Theme, View } from "./types.ts";
+import type { Catalog, Frame, Hotspot, Project, Table, Theme, View } from "./types.ts";
 
 export interface Picture {
   svg: Blob;
@@ -51,11 +53,24 @@ export class DisplayClient {
     };
   }
 
-  /** In a worker of its own, whose memory is given back afterwards: a table can be a whole matrix. */
-  async csv(table: Table, rows = Uint32Array.from(rowNames(table).keys())): Promise<Blob> {
+  csv(table: Table, rows = Uint32Array.from(rowNames(table).keys())): Promise<Blob> {
+    return this.apart((worker) => worker.csv(table, rows));
+  }
+
+  saveProject({ project, files }: { project: Project; files: File[] }): Promise<Blob> {
+    return this.apart((worker) => worker.saveProject(project, files));
+  }
+
+  /** There are no `contents` in a project that holds no data. */
+  openProject(saved: File): Promise<{ project: Project; contents: Blob[] }> {
+    return this.apart((worker) => worker.openProject(saved));
+  }
+
+  /** In a worker of its own, whose memory is given back afterwards: a file can be a whole matrix. */
+  private async apart<T>(work: (worker: Remote<WorkerCalls>) => Promise<T>): Promise<T> {
     const connection = this.connect();
     try {
-      return await connection.call((worker) => worker.csv(table, rows));
+      return await connection.call(work);
     } finally {
       connection.close();
     }

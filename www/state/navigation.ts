@@ -4,18 +4,19 @@ import { batch, signal } from "@preact/signals";
 import type { Example } from "../boot/examples.ts";
 import type { InputFile, Inputs, Options } from "../engine/client.ts";
 import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
-import { addFiles, inputs, setInputs, sharedOptions } from "./data.ts";
+import { setInputs, sharedOptions } from "./data.ts";
 import { clearSelection } from "./selection.ts";
 import { services, started } from "./services.ts";
 
 export const DATA_SCREEN = "data";
+export const SAVE_SCREEN = "save";
 
-/** The id of an analysis, or else the review of the data. Kept in the address, so Back works. */
+/** The id of an analysis, or one of the screens above. Kept in the address, so Back works. */
 export const screen = signal(DATA_SCREEN);
 
 addEventListener("popstate", () => {
   const id = location.hash.slice(1);
-  show(services.value && analysisNamed(id) ? id : DATA_SCREEN);
+  show(services.value && (id === SAVE_SCREEN || analysisNamed(id)) ? id : DATA_SCREEN);
 });
 
 function show(id: string): void {
@@ -77,20 +78,4 @@ export async function openWithExample(analysis: AnalysisState): Promise<void> {
   if (example && topic !== "Simulations") await openExample(example);
   const set = analysis.entry.options.filter(({ in_example }) => in_example !== null);
   openAnalysis(analysis, Object.fromEntries(set.map(({ name, in_example }) => [name, in_example])));
-}
-
-function isExample(): boolean {
-  const isLoaded = (file: File) => inputs.value.files.some((loaded) => loaded.file === file);
-  return started().examples.some(({ expression }) => isLoaded(expression));
-}
-
-/** The user's own files join those that are loaded, but are never mixed with the example. */
-export function acceptFiles(files: File[]): void {
-  if (files.length === 0) return;
-  if (isExample() || inputs.value.files.length === 0) {
-    replaceData(files.map((file) => ({ file, role: null })));
-  } else {
-    goTo(DATA_SCREEN);
-    addFiles(files);
-  }
 }

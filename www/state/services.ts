@@ -12,6 +12,8 @@ export interface Services {
   catalog: Catalog;
   seriesColors: Record<Theme, string[]>;
   examples: Example[];
+  /** The host has another version than the one that is running. */
+  hasUpdate: boolean;
 }
 
 export const services = signal<Services | null>(null);

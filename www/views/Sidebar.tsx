@@ -3,7 +3,7 @@ import { Icon } from "../components/Icon.tsx";
 import { rowNames } from "../engine/columns.ts";
 import { type AnalysisState, analysisNamed, topics } from "../state/analyses.ts";
 import { inputs, prepared } from "../state/data.ts";
-import { DATA_SCREEN, goTo, openAnalysis, screen } from "../state/navigation.ts";
+import { DATA_SCREEN, goTo, openAnalysis, SAVE_SCREEN, screen } from "../state/navigation.ts";
 
 export function Sidebar() {
   const current = analysisNamed(screen.value);
@@ -12,7 +12,7 @@ export function Sidebar() {
       <button
         type="button"
         class="data-link"
-        aria-current={current ? undefined : "page"}
+        aria-current={screen.value === DATA_SCREEN ? "page" : undefined}
         onClick={() => goTo(DATA_SCREEN)}
       >
         <span>
@@ -31,6 +31,15 @@ export function Sidebar() {
           ))}
         </details>
       ))}
+      <button
+        type="button"
+        class="save-link"
+        aria-current={screen.value === SAVE_SCREEN ? "page" : undefined}
+        onClick={() => goTo(SAVE_SCREEN)}
+      >
+        Save and share
+        <Icon name="drop" />
+      </button>
     </nav>
   );
 }

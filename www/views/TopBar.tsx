@@ -1,3 +1,4 @@
+import { takeUpdate } from "../boot/offline.ts";
 import { GeneInput } from "../components/GeneInput.tsx";
 import { Icon, IconButton } from "../components/Icon.tsx";
 import { analysisNamed } from "../state/analyses.ts";
@@ -27,6 +28,16 @@ export function TopBar() {
           <Icon name="lock" />
           Your files stay on this computer
         </span>
+      )}
+      {services.value?.hasUpdate && (
+        <button
+          type="button"
+          class="button"
+          title="Reloads the page. Your settings stay."
+          onClick={takeUpdate}
+        >
+          Update to the new version
+        </button>
       )}
       <Threads />
       <IconButton

@@ -1,12 +1,15 @@
+import type { ComponentChildren } from "preact";
 import { EXAMPLES } from "../boot/examples.ts";
 import { FilePicker } from "../components/FilePicker.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { Banner } from "../components/Notices.tsx";
-import { acceptFiles, openExample, openWithExample } from "../state/navigation.ts";
+import { openExample, openWithExample } from "../state/navigation.ts";
+import { acceptFiles } from "../state/opening.ts";
 import { services, startFailure } from "../state/services.ts";
 import { AnalysisCards } from "./AnalysisCards.tsx";
+import { KeptProject } from "./Resume.tsx";
 
-export function Welcome() {
+export function Welcome({ children }: { children: ComponentChildren }) {
   const ready = services.value;
   return (
     <main class="welcome">
@@ -21,6 +24,8 @@ export function Welcome() {
           {startFailure.value})
         </Banner>
       )}
+      {children}
+      <KeptProject />
 
       <div class="starts">
         <section class="drop-zone">
@@ -28,7 +33,7 @@ export function Welcome() {
           <h2>Drop an expression matrix and its sample sheet</h2>
           <p class="muted">
             CSV, TSV, Excel or GCT, gzipped or not, and files as they come from GEO, TCGA,
-            featureCounts, HTSeq or STAR
+            featureCounts, HTSeq or STAR. A saved project opens here too.
           </p>
           <FilePicker multiple onPick={acceptFiles} class="button primary">
             {ready ? "Choose files" : "Starting…"}
@@ -58,7 +63,7 @@ export function Welcome() {
         <span>
           <strong>Your files stay on this computer.</strong> Once loaded, the page tells the browser
           to refuse its network requests, and only then accepts files. It keeps none of them after
-          you close the tab.
+          you close the tab, unless you ask it to.
         </span>
       </p>
 

@@ -1,7 +1,14 @@
 // The worker that draws and exports, so that charts stay live while an analysis runs.
 
-import type { Catalog, Frame, Hotspot, Table, Theme, View } from "../engine/types.ts";
-import { Chart, catalog, csvParts, seriesColors } from "../generated/ogive.js";
+import type { Catalog, Frame, Hotspot, Project, Table, Theme, View } from "../engine/types.ts";
+import {
+  Chart,
+  catalog,
+  csvParts,
+  openProject,
+  saveProject,
+  seriesColors,
+} from "../generated/ogive.js";
 import { guarded, instantiate } from "./host.ts";
 import type { Line } from "./protocol.ts";
 
@@ -35,4 +42,13 @@ export const display = {
 
   csv: (table: Table, rows: Uint32Array) =>
     guarded(() => new Blob(csvParts(table, rows), { type: "text/csv" })),
+
+  saveProject: (project: Project, files: File[]) =>
+    guarded(() => new Blob(saveProject(JSON.stringify(project), files))),
+
+  openProject: (saved: File) =>
+    guarded(() => {
+      const [project, ...parts] = openProject(saved) as [Project, ...BlobPart[][]];
+      return { project, contents: parts.map((content) => new Blob(content)) };
+    }),
 };

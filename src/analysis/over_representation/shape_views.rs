@@ -3,10 +3,10 @@
 use super::detail::description;
 use super::overlap::{self, Overlap};
 use super::shapes::{Class, Enrichment};
-use crate::analysis::shapes;
 use crate::analysis::Detail;
 use crate::analysis::parts::p_values::{by_significance, p_value_column, q_value_column};
 use crate::analysis::parts::sets::{evidence_layer, short_name};
+use crate::analysis::shapes;
 use crate::data::NumberStyle::{Integer, PValue};
 use crate::data::{Column, RowKind, Table, words};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot};

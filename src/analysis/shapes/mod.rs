@@ -5,7 +5,9 @@ mod figures;
 mod table;
 mod text;
 
-pub(super) use text::{ROUNDING_METHOD, SHAPE_PAPER, normality_test_name, reason, tie_notice, title};
+pub(super) use text::{
+    ROUNDING_METHOD, SHAPE_PAPER, normality_test_name, reason, tie_notice, title,
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -19,7 +19,8 @@ import {
   setSharedOptions,
   sharedOptions,
 } from "../../state/data.ts";
-import { acceptFiles, closeData, openAnalysis } from "../../state/navigation.ts";
+import { closeData, openAnalysis } from "../../state/navigation.ts";
+import { acceptFiles } from "../../state/opening.ts";
 import { origin, returnToOrigin } from "../../state/products.ts";
 import { started } from "../../state/services.ts";
 import { AnalysisCards } from "../AnalysisCards.tsx";
