@@ -130,6 +130,8 @@ export type Level = "info" | "warning";
  */
 export type Link = "none" | "gene" | "sample" | { "filter": string };
 
+export type NamedFile = { name: string, size: number, role: Role | null, };
+
 /**
  * What an option's text names.
  */
@@ -188,6 +190,23 @@ genes: Table, samples: number, scale: Scale, steps: Array<Notice>, };
  * A table that other analyses can take as input. It is handed on as the file that it is saved as.
  */
 export type Product = { "kind": "matrix", table: string, sheet: string | null, } | { "kind": "columns", table: string, columns: Array<string>, } | { "kind": "ranks", table: string, column: string, };
+
+/**
+ * Part of the saved format: a change here needs a new format number and a migration.
+ */
+export type Project = { 
+/**
+ * The saved file has the content of every file, and not only its name.
+ */
+holds_data: boolean, 
+/**
+ * The cohort.
+ */
+files: Array<NamedFile>, choices: Record<string, string>, 
+/**
+ * The preparation and the seed.
+ */
+shared: Record<string, unknown>, analyses: Array<Step>, };
 
 export type Reading = { review: Review, 
 /**
@@ -262,6 +281,19 @@ reason: string, };
  * A figure with the size, in CSS pixels, at which it reads best.
  */
 export type SizedFigure = { figure: { name: string, title: string, caption: string, bytes: Uint8Array }, size: [number, number], };
+
+/**
+ * One analysis, as it was set up.
+ */
+export type Step = { analysis: string, options: Record<string, unknown>, 
+/**
+ * The files that `options` name.
+ */
+attached: Array<NamedFile>, 
+/**
+ * False if it was set up but had no result.
+ */
+run: boolean, };
 
 export type Subject = { "file": string } | { "column": string };
 
