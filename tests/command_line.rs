@@ -36,7 +36,7 @@ fn shapes_writes_its_table_summary_methods_and_figures() {
     let header: Vec<&str> = results.lines().next().unwrap().split(',').collect();
     let promised = "gene shape bimodality_index p_normal p_lognormal p_cauchy p_gamma p_pareto";
     assert!(promised.split(' ').all(|name| header.contains(&name)), "{header:?}");
-    assert!(results.contains("\nESR1,bimodal,"));
+    assert!(results.contains("\nGSTT1,bimodal,"));
     assert!(
         serde_json::from_str::<serde_json::Value>(&read(&folder, "a/summary.json"))
             .unwrap()
@@ -94,9 +94,11 @@ fn a_saved_run_gives_the_same_again_and_runs_on_another_cohort() {
     let folder = folder_with(&[("m.csv", "gene,a,b,c\ng1,1,3,7\ng2,15,31,63\n")]);
     let run = |words: &str| ogive(folder.path(), words);
     run(
-        "prepare --expression m.csv --scale linear --exclude b --save with.ogive --with-data --out a",
+        "prepare --expression m.csv --scale linear --log-offset 1 --exclude b --save with.ogive --with-data --out a",
     );
-    run("prepare --expression m.csv --scale linear --exclude b --save without.ogive --out a");
+    run(
+        "prepare --expression m.csv --scale linear --log-offset 1 --exclude b --save without.ogive --out a",
+    );
     assert!(run("run without.ogive --out b").status.success());
     assert_eq!(read(&folder, "b/results.csv"), "gene,a,c\ng1,1.0,3.0\ng2,4.0,6.0\n");
 
