@@ -7,6 +7,9 @@ use crate::analysis::parts::model::Model;
 use crate::analysis::parts::volcano::Volcano;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
 
+/// How many points draw a trend.
+const CURVE_POINTS: usize = 200;
+
 fn effect_axis(model: &Model) -> Axis {
     Axis::linear(&format!("log2 fold change, {}", model.comparison()))
 }
@@ -99,4 +102,14 @@ pub fn mean_variance(
         &format!("Each point is a gene's variation that the model does not explain. {reading}"),
         Plot::new(Axis::linear(mean_label), spread, layers),
     )
+}
+
+/// A line from left to right through the `height` of one gene from each stretch of `x`.
+pub fn curve_through(x: &[f64], height: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<f64>) {
+    let [least, most] = [f64::min, f64::max].map(|end| x.iter().copied().fold(f64::NAN, end));
+    let (mut chosen, scale) = ([None; CURVE_POINTS + 1], CURVE_POINTS as f64 / (most - least));
+    for (gene, x) in x.iter().enumerate().filter(|(_, x)| !x.is_nan()) {
+        chosen[(((x - least) * scale) as usize).min(CURVE_POINTS)] = Some(gene);
+    }
+    chosen.into_iter().flatten().map(|gene| (x[gene], height(gene))).unzip()
 }

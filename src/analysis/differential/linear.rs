@@ -1,6 +1,6 @@
 //! The methods that fit a linear model: limma, voom and Student's t.
 
-use super::figures::mean_variance;
+use super::figures::{curve_through, mean_variance};
 use super::method::{Findings, Procedure, Study};
 use crate::analysis::SummaryValue;
 use crate::data::{Notice, words};
@@ -22,8 +22,6 @@ pub const SMYTH: &str = "Smyth GK (2004). Linear models and empirical Bayes meth
     Molecular Biology 3:3.";
 const LAW: &str = "Law CW, Chen Y, Shi W, Smyth GK (2014). voom: precision weights unlock linear \
     model analysis tools for RNA-seq read counts. Genome Biology 15:R29.";
-/// How many points draw the prior variance's curve.
-const CURVE_POINTS: usize = 200;
 
 fn limma(study: &Study, job: &Job) -> Result<Findings> {
     let (data, trend) = (&study.data, study.has_variance_trend());
@@ -122,14 +120,4 @@ fn moderated_findings(fit: &LinearFit, Moderated { tests, prior }: Moderated) ->
         references: vec![SMYTH],
         ..findings_of(fit, tests)
     }
-}
-
-/// A line from left to right through the `height` of one gene from each stretch of `x`.
-fn curve_through(x: &[f64], height: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<f64>) {
-    let [least, most] = [f64::min, f64::max].map(|end| x.iter().copied().fold(f64::NAN, end));
-    let (mut chosen, scale) = ([None; CURVE_POINTS + 1], CURVE_POINTS as f64 / (most - least));
-    for (gene, x) in x.iter().enumerate().filter(|(_, x)| !x.is_nan()) {
-        chosen[(((x - least) * scale) as usize).min(CURVE_POINTS)] = Some(gene);
-    }
-    chosen.into_iter().flatten().map(|gene| (x[gene], height(gene))).unzip()
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::robust::Weighting;
-use super::{classical, linear, robust};
+use super::{classical, counts, linear, robust};
 use crate::analysis::SummaryValue;
 use crate::analysis::parts::model::{Model, ModelOptions};
 use crate::data::{Notice, NumberStyle, Scale};
@@ -31,6 +31,15 @@ pub enum Method {
     /// # voom
     /// limma for read counts, giving less weight to small, noisy counts.
     Voom,
+    /// # edgeR
+    /// A negative binomial model of the read counts, with the quasi-likelihood F test.
+    Edger,
+    /// # edgeR's exact test
+    /// edgeR's older test, for two independent groups.
+    EdgerExact,
+    /// # SAMseq
+    /// Ranks of the read counts, with permutations. Needs about five samples or more in each group.
+    Samseq,
     /// # Robust t
     /// Like limma, but outlying values get less weight. For two groups or pairs.
     Robust,
@@ -52,6 +61,9 @@ impl Method {
             Self::Auto if scale == Scale::Counts => &linear::VOOM,
             Self::Auto | Self::Limma => &linear::LIMMA,
             Self::Voom => &linear::VOOM,
+            Self::Edger => &counts::EDGER,
+            Self::EdgerExact => &counts::EXACT,
+            Self::Samseq => &counts::SAMSEQ,
             Self::Robust => &robust::ROBUST,
             Self::Student => &linear::STUDENT,
             Self::Welch => &classical::WELCH,
@@ -64,7 +76,9 @@ impl Method {
 pub fn lineup(chosen: &[Method], with_published: bool, scale: Scale) -> Vec<&'static Procedure> {
     use Method::*;
     let methods: &[Method] = match (chosen, scale) {
-        ([], Scale::Counts) => &[Voom, Robust, Limma, Student, Welch, Wilcoxon],
+        ([], Scale::Counts) => {
+            &[Voom, Robust, Edger, EdgerExact, Samseq, Limma, Student, Welch, Wilcoxon]
+        }
         ([], _) => &[Limma, Robust, Student, Welch, Wilcoxon],
         _ => chosen,
     };

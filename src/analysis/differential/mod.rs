@@ -5,6 +5,7 @@
 mod agreement;
 mod classical;
 mod compare;
+mod counts;
 mod dependence;
 mod detail;
 mod figures;

@@ -66,7 +66,7 @@ pub fn summary(results: &Results, study: &Study, findings: &Findings) -> Vec<Sum
         SummaryValue::new("significant", lower + higher),
         SummaryValue::new("up", higher).shown_as(&up, count(higher)),
         SummaryValue::new("down", lower).shown_as(&down, count(lower)),
-        SummaryValue::new("samples", samples).shown_as("Samples", count(samples)),
+        SummaryValue::new("samples", samples),
         SummaryValue::new("method", method).shown_as("Method", method.into()),
         SummaryValue::new("comparison", model.comparison()),
         SummaryValue::new("formula", model.formula()).shown_as("Model", model.in_words()),

@@ -185,13 +185,7 @@ impl Model {
                  or voom."
             ),
         };
-        if !self.adjusted_for.is_empty() {
-            refuse!(
-                "{method} cannot adjust for {}. Use limma or voom, which can, or do without the \
-                 adjustment.",
-                words::list(&self.adjusted_for, "or")
-            );
-        }
+        self.refuse_adjustment(method)?;
         let [reference, compared] = wanted.map(|level| self.members(level));
         let Some((pair_name, pairs)) = &self.pairs else {
             return Ok(TwoGroups { reference, compared, paired: false });
@@ -215,6 +209,30 @@ impl Model {
             refuse!("{method} needs pairs with both groups, and no {pair_name} has both.");
         }
         Ok(TwoGroups { reference, compared, paired: true })
+    }
+
+    /// Every group's samples, those of `first` first, for a `method` that knows no other term.
+    pub fn independent_groups(&self, method: &str, first: usize) -> Result<Vec<Vec<usize>>> {
+        self.refuse_adjustment(method)?;
+        if let Some((name, _)) = &self.pairs {
+            refuse!(
+                "{method} can pair by {name} only between two groups. Choose the group to compare \
+                 with the reference, or use limma or voom."
+            );
+        }
+        let others = (0..self.groups.levels.len()).filter(|&level| level != first);
+        Ok([first].into_iter().chain(others).map(|level| self.members(level)).collect())
+    }
+
+    fn refuse_adjustment(&self, method: &str) -> Result<()> {
+        if !self.adjusted_for.is_empty() {
+            refuse!(
+                "{method} cannot adjust for {}. Use limma or voom, which can, or do without the \
+                 adjustment.",
+                words::list(&self.adjusted_for, "or")
+            );
+        }
+        Ok(())
     }
 
     /// The samples in one of the groups.
