@@ -55,16 +55,17 @@ fn every_method_and_design_matches_r() {
 
 #[test]
 fn edger_gets_the_counts_the_sizes_and_the_whole_design() {
-    let r = reference("differential");
+    let mut r = reference("differential");
+    // Two genes with hardly any reads have no finite coefficients to agree on.
+    r["counts"].as_array_mut().unwrap().drain(2..4);
     let options = json!({
         "method": "edger", "group": "group", "batch": "batch", "covariates": "age", "filter": "none"
     });
     let output = run("differential", &study_of(&r, "counts"), options).unwrap();
-    // The third and fourth genes have hardly any reads, and no coefficients to speak of.
     let expected = numbers(&r["edger"]["log2_fold_change"]);
-    assert_close(&column(&output, "log2_fold_change")[4..], &expected[4..], 1e-3);
-    let logs = |p_values: Vec<f64>| p_values[4..].iter().map(|p| p.ln()).collect::<Vec<f64>>();
-    assert_close(&logs(column(&output, "p_value")), &logs(numbers(&r["edger"]["p_value"])), 0.05);
+    assert_close(&column(&output, "log2_fold_change"), &expected, 1e-3);
+    let logs = |p_values: Vec<f64>| p_values.iter().map(|p| p.ln()).collect::<Vec<f64>>();
+    assert_close(&logs(column(&output, "p_value")), &logs(numbers(&r["edger"]["p_value"])), 0.01);
 }
 
 #[test]

@@ -91,7 +91,8 @@ expected <- setNames(as.list(as.data.frame(t(apply(logs, 1, anova_of)))), names(
 cases <- c(cases, list(case("logs", c(designs[[4]]$options, method = "student"), expected)))
 
 x <- model.matrix(~ factor(batch) + age + group, sheet)
-quasi <- glmQLFTest(glmQLFit(estimateDisp(libraries, x), x))$table
+# Without the two genes that have hardly any reads.
+quasi <- glmQLFTest(glmQLFit(estimateDisp(calcNormFactors(DGEList(counts[-(3:4), ])), x), x))$table
 adjusted <- removeBatchEffect(logs, sheet$batch, covariates = sheet$age, design = model.matrix(~group, sheet))
 
 jsonlite::write_json(

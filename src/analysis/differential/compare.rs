@@ -73,14 +73,15 @@ impl Analysis for CompareMethods {
         let mut figures = vec![agreement::calls(&runs, &study.model, &self.thresholds)];
         figures.extend(agreement::overlaps(&runs));
 
-        let by_any = votes.iter().filter(|&&votes| votes > 0).count();
-        let by_all = votes.iter().filter(|&&votes| votes == runs.len()).count();
+        let [by_any, by_most, by_all] = [1, runs.len() / 2 + 1, runs.len()]
+            .map(|least| votes.iter().filter(|&&votes| votes >= least).count());
         let mut summary = vec![
             SummaryValue::new("methods", runs.len()).shown_as("Methods", count(runs.len())),
             SummaryValue::new("called_by_any", by_any).shown_as("Called by any", count(by_any)),
+            SummaryValue::new("called_by_most", by_most).shown_as("Called by most", count(by_most)),
             SummaryValue::new("called_by_all", by_all).shown_as("Called by all", count(by_all)),
         ];
-        let mut headline = self.headline(&runs, by_any, by_all, &study);
+        let mut headline = self.headline(runs.len(), by_any, by_most);
         if let Some(dependence) = self.dependence(&runs) {
             tables[0].columns.insert(3, dependence.column(&rows));
             let dependent = rows.iter().copied().filter(|&row| dependence.kinds[row].is_some());
@@ -100,7 +101,7 @@ impl Analysis for CompareMethods {
 
         let (mut methods, mut references) = (text::design(&study), vec![text::BENJAMINI_HOCHBERG]);
         for Run { findings, procedure, .. } in &mut runs {
-            methods += &format!(" [{}] {}", procedure.name, findings.methods);
+            methods += &format!(" {}: {}", procedure.name, findings.methods);
             references.append(&mut findings.references);
             findings.figures.clear();
         }
@@ -174,17 +175,15 @@ impl CompareMethods {
         Some(Dependence::new(usual, &robust.tests, fits, &self.thresholds))
     }
 
-    fn headline(&self, runs: &[Run], by_any: usize, by_all: usize, study: &Study) -> String {
-        let (methods, level) = (runs.len(), self.thresholds.in_words());
-        let comparison = study.model.comparison();
+    fn headline(&self, methods: usize, by_any: usize, by_most: usize) -> String {
+        let level = self.thresholds.in_words();
         match by_any {
             0 => format!("Nothing survives correction at {level} by any of the {methods} methods"),
             _ => format!(
-                "At {level} ({comparison}), {} {} called by at least one of {methods} methods, and \
-                 {} by all",
+                "At {level}, {} {} called by at least one of {methods} methods, and {} by most of them",
                 counted(by_any, "gene"),
                 if by_any == 1 { "is" } else { "are" },
-                count(by_all)
+                count(by_most)
             ),
         }
     }

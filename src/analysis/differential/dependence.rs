@@ -10,7 +10,7 @@ use crate::stats::differential::robust::GeneFit;
 
 /// A call that changes with p-values nearer than this factor lay on the threshold anyway.
 const CLEAR_DIFFERENCE: f64 = 3.0;
-const DEPENDENCES: [&str; 2] = ["Hidden by an outlier", "Due to an outlier"];
+const DEPENDENCES: [&str; 2] = ["Hidden by an outlier", "Rests on an outlier"];
 /// How many of the genes that depend on an outlier are named in the figure, of each kind.
 const NAMED: usize = 5;
 
@@ -47,7 +47,7 @@ impl Dependence {
     /// For the genes in these `rows` of the data.
     pub fn column(&self, rows: &[usize]) -> Column {
         let help = format!(
-            "For a gene with an outlier: hidden if only the robust t calls it, and due to the \
+            "For a gene with an outlier: hidden if only the robust t calls it, and resting on the \
              outlier if only {} does.",
             self.usual_name
         );

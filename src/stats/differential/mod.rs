@@ -1,5 +1,6 @@
 //! Tests of differential expression, one for each gene.
 
+mod basis;
 mod design;
 mod groups;
 pub mod limma;

@@ -15,6 +15,7 @@ use crate::data::{Dataset, Expression, SampleColumn, Scale, words};
 use crate::error::{Result, refuse};
 use crate::job::{Job, Monitor};
 use crate::math::Matrix;
+use crate::math::order::sort;
 use crate::prepare::{Filter, Preparation, Prepared, ScaleOption, prepare};
 use crate::stats::differential::Test;
 use crate::stats::differential::scoring::{CallRates, Roc};
@@ -205,7 +206,7 @@ impl Analysis for Simulation {
 impl Simulation {
     fn levels(&self) -> Result<Vec<f64>> {
         let mut levels = self.outliers.clone();
-        crate::math::order::sort(&mut levels);
+        sort(&mut levels);
         levels.dedup();
         if !(1..=MOST_LEVELS).contains(&levels.len()) {
             let given = words::count(levels.len());
