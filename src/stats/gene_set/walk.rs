@@ -55,7 +55,8 @@ impl Ranking {
         positions.clear();
         positions.extend(members.iter().map(|&gene| self.positions[gene as usize]));
         positions.sort_unstable();
-        let mut walk = Walk { top: Peak::default(), bottom: Peak::default() };
+        let bottom = Peak { height: 0.0, passed: positions.len() };
+        let mut walk = Walk { top: Peak::default(), bottom };
         for (passed, [before, after]) in self.steps(positions).enumerate() {
             if after > walk.top.height {
                 walk.top = Peak { height: after, passed: passed + 1 };
@@ -96,10 +97,8 @@ impl Walk {
     }
 
     /// The positions of the members that bring the sum to a peak, the most extreme first.
-    pub fn leading_edge(&self, up: bool, positions: &[u32]) -> Vec<u32> {
-        match up {
-            true => positions[..self.top.passed].into(),
-            false => positions[self.bottom.passed..].iter().rev().copied().collect(),
-        }
+    pub fn leading_edge(&self, up: bool, positions: &[u32]) -> impl Iterator<Item = u32> {
+        let count = if up { self.top.passed } else { positions.len() - self.bottom.passed };
+        (0..count).map(move |index| positions[if up { index } else { positions.len() - 1 - index }])
     }
 }

@@ -1,0 +1,153 @@
+//! What a test of sets between samples is given: the model, and the genes that it can test.
+
+use std::sync::Arc;
+
+use crate::analysis::parts::annotation::pick;
+use crate::analysis::parts::model::{Model, ModelOptions, Question};
+use crate::analysis::parts::sets::MatchedSets;
+use crate::analysis::{Context, SummaryValue};
+use crate::data::Notice;
+use crate::data::words::{count, counted};
+use crate::error::{Result, refuse};
+use crate::job::Job;
+use crate::prepare::{Normalization, Preparation, Prepared, prepare};
+use crate::stats::differential::Test;
+use crate::stats::differential::limma::moderated_tests;
+use crate::stats::differential::linear::LinearFit;
+use crate::stats::differential::voom::Voom;
+use crate::stats::gene_set::{Catalogue, testable_genes};
+
+/// A set and the genes outside it need a spread between them.
+const FEWEST_GENES: usize = 3;
+
+pub struct Study {
+    /// Not corrected for batch: the model allows for that.
+    pub data: Arc<Prepared>,
+    pub model: Model,
+    /// The rows of the data that are tested, and their ids.
+    pub rows: Vec<usize>,
+    pub genes: Vec<String>,
+}
+
+impl Study {
+    pub fn new(context: &Context, options: &ModelOptions, job: &Job) -> Result<Self> {
+        let (mut data, mut options) = (context.data()?.clone(), options.clone());
+        let mut notices = Vec::new();
+        if let Some(batch) = data.options.combat.clone() {
+            notices.push(Notice::info(format!(
+                "The test uses the values before ComBat and allows for {} itself, because testing \
+                 corrected values overstates the evidence.",
+                batch.0
+            )));
+            options.batch.push(batch);
+            let uncorrected = Preparation { combat: None, ..data.options.clone() };
+            data = Arc::new(prepare(&data.source, &uncorrected, &job.part(0.0))?);
+        }
+        let mut model = options.build(&data)?;
+        if let Question::AnyDifference { reference } = model.question {
+            let levels = &model.groups.levels;
+            let compared = &levels[usize::from(reference == 0)];
+            notices.push(Notice::warning(format!(
+                "A set goes up or down between two groups, and {} has {}. This compares {compared} \
+                 with {}: choose the compared group or a contrast for another question.",
+                model.column,
+                levels.len(),
+                levels[reference]
+            )));
+            options.compare = Some(compared.clone());
+            options.reference = Some(levels[reference].clone());
+            model = options.build(&data)?;
+        }
+
+        let ids = &data.expression.genes;
+        let rows = testable_genes(&data.expression.values, &model.design, job)?;
+        if rows.len() < FEWEST_GENES {
+            refuse!(
+                "A set is judged against the other genes, and only {} of {} can be tested: a gene \
+                 has to vary and to have values in the groups. Use data with more such genes.",
+                count(rows.len()),
+                counted(ids.len(), "gene")
+            );
+        }
+        model.notices.extend(notices);
+        model.notices.extend(left_out(ids, &rows));
+        Ok(Self { genes: pick(ids, &rows), rows, model, data })
+    }
+
+    /// limma's test of each gene, through voom for read counts.
+    pub fn moderated_tests(&self, job: &Job) -> Result<Vec<Test>> {
+        let (data, design) = (&self.data, &self.model.design);
+        let fit = match &data.counts {
+            Some(counts) => {
+                let voom = Voom {
+                    genes: data.expression.genes.len(),
+                    read: &|gene, row| data.unnormalized.read(gene, row),
+                    sizes: &counts.effective_sizes(),
+                    equalize_quantiles: data.options.normalize == Normalization::Quantile,
+                };
+                voom.fit(design, &job.part(0.8))?.fit
+            }
+            None => {
+                let values = &data.expression.values;
+                LinearFit::new(self.rows.len(), design, &job.part(0.8), || (), |_, solver, gene| {
+                    solver.fit(values.row(self.rows[gene]), None)
+                })?
+            }
+        };
+        let tests = moderated_tests(&fit, false, &job.part(0.2))?.tests;
+        Ok(if data.counts.is_some() { pick(&tests, &self.rows) } else { tests })
+    }
+
+    /// How [`Study::moderated_tests`] are described, and the works that this cites.
+    pub fn moderated_words(&self) -> (&'static str, Vec<&'static str>) {
+        use crate::analysis::differential::{LAW, SMYTH};
+        match self.data.counts {
+            Some(_) => ("moderated t (Smyth 2004) with voom's weights (Law et al. 2014)", vec![SMYTH, LAW]),
+            None => ("moderated t (Smyth 2004)", vec![SMYTH]),
+        }
+    }
+
+    /// Such as "treated against control".
+    pub fn subject(&self) -> String {
+        match &self.model.question {
+            Question::Trend { .. } => format!("a trend with {}", self.model.column),
+            Question::Contrast { text, .. } => format!("the contrast {text}"),
+            _ => self.model.comparison(),
+        }
+    }
+
+    /// The sentence of the methods on what was compared.
+    pub fn methods(&self) -> String {
+        format!(
+            "{} were tested for {} in {}. The model was {} ({}).",
+            counted(self.rows.len(), "gene"),
+            self.subject(),
+            counted(self.model.design.samples.len(), "sample"),
+            self.model.in_words(),
+            self.model.formula()
+        )
+    }
+
+    pub fn summary(&self) -> Vec<SummaryValue> {
+        vec![
+            SummaryValue::new("genes", self.rows.len()),
+            SummaryValue::new("samples", self.model.design.samples.len()),
+            SummaryValue::new("comparison", self.model.comparison()),
+            SummaryValue::new("formula", self.model.formula()),
+        ]
+    }
+}
+
+pub fn catalogue_of(sets: &MatchedSets) -> Catalogue {
+    Catalogue::new(sets.labels.len(), sets.members.iter().map(Vec::as_slice))
+}
+
+/// On the genes that are not among the rising `rows`.
+pub fn left_out(ids: &[String], rows: &[usize]) -> Option<Notice> {
+    let text = format!(
+        "Left out of the sets and of the background for not varying or having too few values: {}.",
+        counted(ids.len() - rows.len(), "gene")
+    );
+    let others = (0..ids.len()).filter(|row| rows.binary_search(row).is_err());
+    (rows.len() < ids.len()).then(|| Notice::info(text).listing(others.map(|row| &ids[row])))
+}
