@@ -49,13 +49,17 @@ impl CameraOptions {
         let (values, design) = (&study.data.expression.values, &study.model.design);
         let scores: Vec<f64> =
             study.moderated_tests(&job.part(0.6))?.iter().map(camera::gene_score).collect();
-        let measured = camera::correlations(values, &study.rows, design, catalogue, &job.part(0.4))?;
+        let measured =
+            camera::correlations(values, &study.rows, design, catalogue, &job.part(0.4))?;
         let estimated = Correlation::Estimated(&measured, design.residual_df());
         let test = |correlation| -> (Vec<f64>, Vec<f64>) {
             camera::test(&scores, catalogue, correlation).iter().map(|t| (t.t, t.p_value)).unzip()
         };
-        let (t, p_values) =
-            test(if self.estimate_correlation { estimated } else { Correlation::Fixed(self.correlation) });
+        let (t, p_values) = test(if self.estimate_correlation {
+            estimated
+        } else {
+            Correlation::Fixed(self.correlation)
+        });
 
         let [own, strict] = [&p_values, &test(estimated).1].map(|p| benjamini_hochberg(p));
         let called = || (0..own.len()).filter(|&set| own[set] <= threshold.fdr);
@@ -78,7 +82,9 @@ impl CameraOptions {
             false => format!("an inter-gene correlation of {}", self.correlation),
         };
         let words = Output {
-            summary: vec![SummaryValue::new("statistic", "camera").shown_as("Test", "camera".into())],
+            summary: vec![
+                SummaryValue::new("statistic", "camera").shown_as("Test", "camera".into()),
+            ],
             notices: doubt.into_iter().collect(),
             methods: format!(
                 "Each gene's {moderated} was turned into a normal deviate. camera (Wu and Smyth \

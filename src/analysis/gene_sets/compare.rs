@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::detail::{Heat, SetDetails};
 use super::permutation::{PermutationOptions, name, needed_arrangements};
+use super::references::BENJAMINI_HOCHBERG;
 use super::results::Threshold;
 use super::study::{Study, catalogue_of};
-use crate::analysis::differential::BENJAMINI_HOCHBERG;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::ModelOptions;
 use crate::analysis::parts::p_values::{p_value_column, q_value_column};
@@ -81,7 +81,8 @@ impl Analysis for CompareSetStatistics {
         let q_values = benjamini_hochberg(&p_values);
         let scores: Vec<f64> = maxmean.iter().map(|test| test.normalized).collect();
         let order =
-            SetResults { sets: &sets, scores: &scores, p_values: &p_values, q_values: &q_values }.order();
+            SetResults { sets: &sets, scores: &scores, p_values: &p_values, q_values: &q_values }
+                .order();
         let own_p: Vec<Vec<f64>> = (permuted.tests.iter())
             .map(|tests| order.iter().map(|&set| tests[set].p_value).collect())
             .collect();
@@ -89,7 +90,8 @@ impl Analysis for CompareSetStatistics {
         let calls: Vec<Vec<bool>> = own_p.iter().map(|p| passes(&benjamini_hochberg(p))).collect();
         let votes: Vec<usize> =
             (0..order.len()).map(|row| calls.iter().filter(|calls| calls[row]).count()).collect();
-        let found: Vec<f64> = calls.iter().map(|c| c.iter().filter(|&&is| is).count() as f64).collect();
+        let found: Vec<f64> =
+            calls.iter().map(|c| c.iter().filter(|&&is| is).count() as f64).collect();
         let names: Vec<String> = statistics.iter().map(name).collect();
 
         let mut columns = sets.leading_columns(&order);
@@ -97,8 +99,16 @@ impl Analysis for CompareSetStatistics {
             p_value_column(pick(&p_values, &order))
                 .with_help("Of the set's strongest statistic, allowing for having tried them all."),
             q_value_column(pick(&q_values, &order)),
-            Column::numbers("found_by", "Found by", NumberStyle::Integer, votes.iter().map(|&v| v as f64))
-                .with_help(&format!("How many statistics pass {}, each by itself.", threshold.in_words())),
+            Column::numbers(
+                "found_by",
+                "Found by",
+                NumberStyle::Integer,
+                votes.iter().map(|&v| v as f64),
+            )
+            .with_help(&format!(
+                "How many statistics pass {}, each by itself.",
+                threshold.in_words()
+            )),
         ]);
         columns.extend(STATISTICS.iter().zip(&names).zip(&own_p).map(|(((id, _), name), p)| {
             Column::numbers(&format!("p_{id}"), name, NumberStyle::PValue, p.iter().copied())
@@ -113,18 +123,25 @@ impl Analysis for CompareSetStatistics {
             Table::new("statistics", "Statistics", RowKind::Other, tally),
         ];
         let top = order.iter().take(PLOTTED).map(|&set| sets.names[set].clone()).collect();
-        output.figures =
-            vec![evidence(top, &names, &own_p, permuted.smallest_p), bars(&names, found, threshold)];
+        output.figures = vec![
+            evidence(top, &names, &own_p, permuted.smallest_p),
+            bars(&names, found, threshold),
+        ];
 
         let called = q_values.iter().filter(|&&q_value| q_value <= threshold.fdr).count();
-        let [by_any, by_all] = [1, names.len()].map(|least| votes.iter().filter(|&&v| v >= least).count());
+        let [by_any, by_all] =
+            [1, names.len()].map(|least| votes.iter().filter(|&&v| v >= least).count());
         let (tested, level) = (counted(order.len(), "gene set"), threshold.in_words());
         output.headline = format!(
             "Of {tested}, {} {} {level} for {} after allowing for the choice among nine statistics{}.",
             if called == 0 { "none".into() } else { count(called) },
             if called > 1 { "pass" } else { "passes" },
             study.subject(),
-            if called == 0 { String::new() } else { format!(", led by {}", short_name(&sets.names[order[0]])) }
+            if called == 0 {
+                String::new()
+            } else {
+                format!(", led by {}", short_name(&sets.names[order[0]]))
+            }
         );
         let shown = |name, label, sets| SummaryValue::new(name, sets).shown_as(label, count(sets));
         let own = [

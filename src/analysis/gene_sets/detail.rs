@@ -32,7 +32,12 @@ pub struct RankedGenes {
 
 impl RankedGenes {
     /// A set without a direction leads from the top, where the largest scores are.
-    pub fn leading_edge(&self, members: &[u32], is_up: Option<bool>, positions: &mut Vec<u32>) -> Vec<usize> {
+    pub fn leading_edge(
+        &self,
+        members: &[u32],
+        is_up: Option<bool>,
+        positions: &mut Vec<u32>,
+    ) -> Vec<usize> {
         let walk = self.ranking.walk(members, positions);
         let edge = walk.leading_edge(is_up != Some(false), positions);
         edge.map(|position| self.ranking.order[position as usize] as usize).collect()
@@ -77,7 +82,11 @@ impl Heat {
         };
         let caption = format!(
             "The {} of the leading edge, each scaled to mean 0 and standard deviation 1.",
-            if rows.len() < ids.len() { format!("{} strongest genes", rows.len()) } else { "genes".into() }
+            if rows.len() < ids.len() {
+                format!("{} strongest genes", rows.len())
+            } else {
+                "genes".into()
+            }
         );
         let heatmap = design.build(expression, &rows, job)?.heatmap;
         Ok(Some(Figure::new("leading-edge", &format!("Leading edge: {name}"), &caption, heatmap)))
@@ -116,7 +125,8 @@ impl SetDetails {
         if is_up == Some(false) {
             positions.reverse();
         }
-        let genes: Vec<usize> = positions.iter().map(|&at| ranking.order[at as usize] as usize).collect();
+        let genes: Vec<usize> =
+            positions.iter().map(|&at| ranking.order[at as usize] as usize).collect();
         let ranks = positions.iter().map(|&position| f64::from(position + 1));
         let leads = (0..genes.len()).map(|row| if row < edge.len() { "yes" } else { "no" });
         let columns = vec![
@@ -164,9 +174,11 @@ impl SetDetails {
         let (leading, others) = if up { (early, late) } else { (late, early) };
         let ticks = |positions: &[u32], color: Color, entry: &str| {
             let ends = |y: f64| positions.iter().map(|&at| [f64::from(at + 1), y]).collect();
-            let marks = Marks::Segments { from: ends(strip[0]), to: ends(strip[1]), stroke: Stroke::Thin };
+            let marks =
+                Marks::Segments { from: ends(strip[0]), to: ends(strip[1]), stroke: Stroke::Thin };
             let genes = positions.iter().map(|&at| &ids[ranking.order[at as usize] as usize]);
-            (!positions.is_empty()).then(|| Layer::new(marks, color).in_legend(entry).labelled(genes, Link::Gene))
+            (!positions.is_empty())
+                .then(|| Layer::new(marks, color).in_legend(entry).labelled(genes, Link::Gene))
         };
         let (p_value, q_value) = (number(self.p_values[set]), number(self.q_values[set]));
         let layers = [

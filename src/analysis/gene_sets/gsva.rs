@@ -78,7 +78,8 @@ impl Analysis for Gsva {
         }));
         notices.append(&mut sets.notices);
 
-        let spread: Vec<f64> = (0..sets.names.len()).map(|set| variance(scores.values.row(set))).collect();
+        let spread: Vec<f64> =
+            (0..sets.names.len()).map(|set| variance(scores.values.row(set))).collect();
         let mut varied: Vec<usize> = (0..spread.len()).collect();
         varied.sort_by(|&a, &b| spread[b].total_cmp(&spread[a]));
         varied.truncate(PLOTTED);
@@ -95,7 +96,8 @@ impl Analysis for Gsva {
         let mut table = Table::of_expression("results", "Scores", &scores);
         (table.rows, table.columns[0]) = (RowKind::Sets, Column::text("set", "Set", &sets.names));
         let shown = |name, label, size| SummaryValue::new(name, size).shown_as(label, count(size));
-        let mut summary = vec![shown("samples", "Samples", samples.len()), shown("genes", "Genes", rows.len())];
+        let mut summary =
+            vec![shown("samples", "Samples", samples.len()), shown("genes", "Genes", rows.len())];
         summary.append(&mut sets.summary);
         let (unit, data) = (data.unit(), data.clone());
         Ok(Output {
@@ -128,7 +130,12 @@ impl Analysis for Gsva {
     }
 }
 
-fn heatmap(scores: &Expression, sets: &[usize], annotations: Vec<Annotation>, job: &Job) -> Result<Figure> {
+fn heatmap(
+    scores: &Expression,
+    sets: &[usize],
+    annotations: Vec<Annotation>,
+    job: &Job,
+) -> Result<Figure> {
     let design = HeatmapDesign { standardize: false, annotations, ..HeatmapDesign::default() };
     let mut heatmap = design.build(scores, sets, job)?.heatmap;
     heatmap.value_label = "Score, less the mean".into();

@@ -141,7 +141,10 @@ impl PermutationOptions {
                 SummaryValue::new("smallest_p", permuted.smallest_p)
                     .shown_as("Smallest possible p", smallest.clone()),
             ],
-            methods: format!("Each gene's score was the t statistic of its {}{converted}.", study.data.unit()),
+            methods: format!(
+                "Each gene's score was the t statistic of its {}{converted}.",
+                study.data.unit()
+            ),
             ..Output::default()
         };
         if statistics.iter().any(|statistic| !statistic.is_walk()) {
@@ -166,7 +169,11 @@ impl PermutationOptions {
         words.methods += &format!(
             " P-values came from {} of the sample labels{}, counting both directions, and could \
              not be below {smallest}.",
-            if permuted.enumerated { format!("all {draws} arrangements") } else { format!("{draws} permutations") },
+            if permuted.enumerated {
+                format!("all {draws} arrangements")
+            } else {
+                format!("{draws} permutations")
+            },
             within.map_or(String::new(), |names| format!(" within {names}"))
         );
         words.notices.extend(floor_notice(&permuted, catalogue.sets(), threshold));
@@ -186,7 +193,9 @@ impl PermutationOptions {
             self.permute((study, catalogue), arrangements, &[statistic], threshold, job)?;
         let name = name(&statistic);
         words.methods = format!("The set statistic was {name}. {}", words.methods);
-        words.summary.insert(0, SummaryValue::new("statistic", name.clone()).shown_as("Test", name));
+        words
+            .summary
+            .insert(0, SummaryValue::new("statistic", name.clone()).shown_as("Test", name));
         words.notices.extend(statistic.exponential.then(|| {
             Notice::warning(
                 "The exponential transformation is experimental: a set's strongest gene all but \
@@ -200,7 +209,8 @@ impl PermutationOptions {
             true => enrichment_measures(scores, normalized),
             false => average_measures(scores, normalized),
         };
-        let (p_values, is_up) = permuted.tests[0].iter().map(|t| (t.p_value, t.observed.is_up)).unzip();
+        let (p_values, is_up) =
+            permuted.tests[0].iter().map(|t| (t.p_value, t.observed.is_up)).unzip();
         let ranked = self.ranked(study, permuted.gene_scores, &statistic);
         Ok(Findings { measures, plotted: 1, p_values, is_up, ranked, words })
     }
@@ -259,7 +269,10 @@ fn floor_notice(permuted: &Permuted, sets: usize, threshold: Threshold) -> Optio
     let effect = match needed {
         0 | 1 => return None,
         _ if needed > sets => format!("No set can pass {level}"),
-        _ => format!("At least {} have to reach that for any to pass {level}", counted(needed, "set")),
+        _ => format!(
+            "At least {} have to reach that for any to pass {level}",
+            counted(needed, "set")
+        ),
     };
     let remedy = match permuted.enumerated {
         true => "camera has no such limit",

@@ -75,7 +75,10 @@ impl Analysis for Preranked {
         let mut words = Output::default();
         let (ranks, wording, heat) = match (&context.dataset.ranks, &context.prepared) {
             (Some(ranks), data) => {
-                words.methods = format!("{} were ranked by the given scores.", counted(ranks.genes.len(), "gene"));
+                words.methods = format!(
+                    "{} were ranked by the given scores.",
+                    counted(ranks.genes.len(), "gene")
+                );
                 let wording = Wording {
                     subject: "this ranking".into(),
                     ways: ["Low scores".into(), "High scores".into()],
@@ -159,7 +162,8 @@ impl Preranked {
 
 fn rank_by_groups(study: &Study, words: &mut Output, job: &Job) -> Result<Ranks> {
     let tests = study.moderated_tests(job)?;
-    let scores = tests.iter().map(|test| if test.statistic.is_nan() { 0.0 } else { test.statistic });
+    let scores =
+        tests.iter().map(|test| if test.statistic.is_nan() { 0.0 } else { test.statistic });
     let (moderated, references) = study.moderated_words();
     words.references = references;
     words.methods = format!("{} They were ranked by {moderated}.", study.methods());

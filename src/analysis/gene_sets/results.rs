@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::detail::{Heat, RankedGenes, SetDetails};
+use super::references::BENJAMINI_HOCHBERG;
 use super::study::Study;
-use crate::analysis::differential::BENJAMINI_HOCHBERG;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::Question;
 use crate::analysis::parts::p_values::{p_value_column, p_value_histogram, q_value_column};
@@ -146,7 +146,9 @@ impl Presentation {
         let (tested, level) = (counted(order.len(), "gene set"), threshold.in_words());
         let (subject, [rising, falling]) = (&wording.subject, &wording.counted);
         output.headline = match up + down {
-            0 => format!("Nothing survives correction: of {tested}, none passes {level} for {subject}."),
+            0 => format!(
+                "Nothing survives correction: of {tested}, none passes {level} for {subject}."
+            ),
             called => format!(
                 "{} of {tested} {} {level}{}. The strongest is {}.",
                 count(called),
@@ -166,8 +168,8 @@ impl Presentation {
         output.summary.splice(0..0, summary);
         output.summary.append(&mut sets.summary);
         output.notices.append(&mut sets.notices);
-        output.methods = [&sets.methods, &output.methods, &threshold.methods(), SetGroups::METHOD]
-            .join(" ");
+        output.methods =
+            [&sets.methods, &output.methods, &threshold.methods(), SetGroups::METHOD].join(" ");
         output.references.extend(sets.references.iter().chain([&BENJAMINI_HOCHBERG]));
 
         let histogram = p_value_histogram(&p_values, "Sets");

@@ -115,7 +115,13 @@ impl Analysis for GeneSetTest {
         let mut findings = match statistic.filter(|_| why_camera.is_none()) {
             Some(statistic) => {
                 let arrangements = needed_arrangements(&study)?;
-                self.permutation.test((&study, &catalogue), &arrangements, statistic, threshold, &work)?
+                self.permutation.test(
+                    (&study, &catalogue),
+                    &arrangements,
+                    statistic,
+                    threshold,
+                    &work,
+                )?
             }
             None => self.camera.test(&study, &catalogue, threshold, &work)?,
         };
@@ -149,7 +155,9 @@ impl GeneSetTest {
         };
         let statistic = Statistic { kind, power: self.power, exponential: self.exponential };
         if statistic.is_walk() && self.exponential {
-            refuse!("GSEA has no exponential form. Do without it, or choose the mean, absmean or maxmean.");
+            refuse!(
+                "GSEA has no exponential form. Do without it, or choose the mean, absmean or maxmean."
+            );
         }
         if !statistic.is_walk() && self.power == 0.0 {
             refuse!("A power of 0 gives every gene the same score. Choose a larger one, or GSEA.");

@@ -72,16 +72,18 @@ impl Analysis for GeneSetSimulation {
     fn run(&self, _: &Context, job: &Job) -> Result<Output> {
         let statistics = self.statistics();
         let (cohorts, width) = (SCENARIOS.len() * self.repeats, statistics.len());
-        let p_values = job.map(cohorts, || (), |_, cohort| {
+        let job = job.part((cohorts as f64).recip());
+        let simulate = |cohort: usize| {
             let scenario = SCENARIOS[cohort / self.repeats];
-            scenario.p_values(&statistics, self.group_size, self.permutations, cohort, &job.part(0.0))
-        })?;
-        let p_values = p_values.into_iter().collect::<Result<Vec<_>>>()?;
+            scenario.p_values(&statistics, self.group_size, self.permutations, cohort, &job)
+        };
+        let p_values = (0..cohorts).map(simulate).collect::<Result<Vec<_>>>()?;
         let cell = |index: usize| {
             let repeats = &p_values[index / width * self.repeats..][..self.repeats];
             let [shifted, untouched]: [Vec<f64>; 2] =
                 [0, 1].map(|set| repeats.iter().map(|p| p[index % width][set]).collect());
-            let called = |p: &[f64]| p.iter().filter(|&&p| p <= LEVEL).count() as f64 / p.len() as f64;
+            let called =
+                |p: &[f64]| p.iter().filter(|&&p| p <= LEVEL).count() as f64 / p.len() as f64;
             Cell {
                 mean_p: mean(&shifted),
                 sd_p: variance(&shifted).sqrt(),
@@ -108,7 +110,8 @@ impl Analysis for GeneSetSimulation {
                 counted(self.repeats, "cohort")
             ),
             summary: vec![
-                SummaryValue::new("steadiest", names[best].clone()).shown_as("Steadiest", names[best].clone()),
+                SummaryValue::new("steadiest", names[best].clone())
+                    .shown_as("Steadiest", names[best].clone()),
                 SummaryValue::new("cohorts", cohorts).shown_as("Cohorts simulated", count(cohorts)),
                 SummaryValue::new("false_positive_rate", level)
                     .shown_as("Untouched sets with p ≤ 0.05", percent(level)),
@@ -140,7 +143,8 @@ impl GeneSetSimulation {
             Kind::GseaAbs => Statistic { power: 0.0, ..statistic },
             _ => statistic,
         };
-        let exponential = [2.0, 3.0].map(|power| Statistic { kind: Kind::MaxMean, power, exponential: true });
+        let exponential =
+            [2.0, 3.0].map(|power| Statistic { kind: Kind::MaxMean, power, exponential: true });
         let usual = STATISTICS.iter().map(|&(_, statistic)| unweighted(statistic));
         usual.chain(exponential.into_iter().filter(|_| self.exponential)).collect()
     }
@@ -160,12 +164,35 @@ fn table(cells: &[Cell], names: &[String]) -> Table {
     };
     let columns = vec![
         Column::text("statistic", "Statistic", names.iter().cycle().take(cells.len())),
-        Column::numbers("scenario", "Scenario", NumberStyle::Integer, scenarios().map(|s| s as f64 + 1.0)),
+        Column::numbers(
+            "scenario",
+            "Scenario",
+            NumberStyle::Integer,
+            scenarios().map(|s| s as f64 + 1.0),
+        ),
         Column::category("change", "Change", SCENARIOS.iter().map(in_words), scenarios().map(Some))
             .with_help("How the set's genes are shifted, in standard deviations."),
-        column("mean_p", "Mean p", NumberStyle::PValue, |c| c.mean_p, "Of the changed set. Smaller is better."),
-        column("sd_p", "SD of p", NumberStyle::PValue, |c| c.sd_p, "How much it varies between cohorts."),
-        column("power", "Power", NumberStyle::Share, |c| c.power, "How often the changed set has p ≤ 0.05."),
+        column(
+            "mean_p",
+            "Mean p",
+            NumberStyle::PValue,
+            |c| c.mean_p,
+            "Of the changed set. Smaller is better.",
+        ),
+        column(
+            "sd_p",
+            "SD of p",
+            NumberStyle::PValue,
+            |c| c.sd_p,
+            "How much it varies between cohorts.",
+        ),
+        column(
+            "power",
+            "Power",
+            NumberStyle::Share,
+            |c| c.power,
+            "How often the changed set has p ≤ 0.05.",
+        ),
         column(
             "false_positive_rate",
             "False positives",
@@ -179,12 +206,13 @@ fn table(cells: &[Cell], names: &[String]) -> Table {
 
 fn figures(cells: &[Cell], names: &[String]) -> Vec<Figure> {
     let plot = |x: Axis, value: fn(&Cell) -> f64| {
-        let layers = cells.chunks(names.len()).zip(&SCENARIOS).zip(0..).map(|((cells, scenario), at)| {
-            // Each scenario has its own line within a statistic's row, so that equal values show.
-            let y = (0..names.len()).map(|row| row as f64 + 0.13 * (at as f64 - 2.0)).collect();
-            let points = Marks::Points { x: cells.iter().map(value).collect(), y };
-            Layer::new(points, Color::Series(at)).in_legend(&in_words(scenario))
-        });
+        let layers =
+            cells.chunks(names.len()).zip(&SCENARIOS).zip(0..).map(|((cells, scenario), at)| {
+                // Each scenario has its own line within a statistic's row, so that equal values show.
+                let y = (0..names.len()).map(|row| row as f64 + 0.13 * (at as f64 - 2.0)).collect();
+                let points = Marks::Points { x: cells.iter().map(value).collect(), y };
+                Layer::new(points, Color::Series(at)).in_legend(&in_words(scenario))
+            });
         Plot::new(x, Axis::categories("", names), layers).with_legend_title("Change")
     };
     vec![

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::references::{LAW, SMYTH};
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::{Model, ModelOptions, Question};
 use crate::analysis::parts::sets::MatchedSets;
@@ -89,9 +90,13 @@ impl Study {
             }
             None => {
                 let values = &data.expression.values;
-                LinearFit::new(self.rows.len(), design, &job.part(0.8), || (), |_, solver, gene| {
-                    solver.fit(values.row(self.rows[gene]), None)
-                })?
+                LinearFit::new(
+                    self.rows.len(),
+                    design,
+                    &job.part(0.8),
+                    || (),
+                    |_, solver, gene| solver.fit(values.row(self.rows[gene]), None),
+                )?
             }
         };
         let tests = moderated_tests(&fit, false, &job.part(0.2))?.tests;
@@ -100,9 +105,10 @@ impl Study {
 
     /// How [`Study::moderated_tests`] are described, and the works that this cites.
     pub fn moderated_words(&self) -> (&'static str, Vec<&'static str>) {
-        use crate::analysis::differential::{LAW, SMYTH};
         match self.data.counts {
-            Some(_) => ("moderated t (Smyth 2004) with voom's weights (Law et al. 2014)", vec![SMYTH, LAW]),
+            Some(_) => {
+                ("moderated t (Smyth 2004) with voom's weights (Law et al. 2014)", vec![SMYTH, LAW])
+            }
             None => ("moderated t (Smyth 2004)", vec![SMYTH]),
         }
     }

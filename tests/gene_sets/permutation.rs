@@ -1,0 +1,162 @@
+//! Permutation p-values against their definition, worked out slowly.
+
+use std::collections::HashSet;
+
+use ogive::data::Scale;
+use ogive::math::Matrix;
+use ogive::math::moments::{mean, variance};
+use ogive::math::tail::{normal_quantile, t_two_sided};
+use ogive::stats::differential::Design;
+use ogive::stats::gene_set::Arrangements;
+use serde_json::json;
+
+use crate::support::{assert_close, run};
+use crate::{add_column, blocks, by_set, cohort, noise, share_up_to};
+
+fn z_scores(values: &Matrix, treated: u32) -> Vec<f64> {
+    let z = |gene: usize| {
+        let [a, b]: [Vec<f64>; 2] = [0, 1].map(|side| {
+            let row = values.row(gene).iter().zip(0..);
+            row.filter(|(_, sample)| treated >> sample & 1 == side).map(|(&x, _)| x).collect()
+        });
+        let (m, n) = (a.len() as f64, b.len() as f64);
+        let pooled = ((m - 1.0) * variance(&a) + (n - 1.0) * variance(&b)) / (m + n - 2.0);
+        let t = (mean(&b) - mean(&a)) / (pooled * (1.0 / m + 1.0 / n)).sqrt();
+        -normal_quantile(t_two_sided(t, m + n - 2.0) / 2.0) * t.signum()
+    };
+    (0..values.rows()).map(z).collect()
+}
+
+/// A set's score, and how strong that is.
+fn plain_score(z: &[f64], set: &[usize], name: &str, power: f64, exponential: bool) -> (f64, f64) {
+    let average = |score: &dyn Fn(f64) -> f64| {
+        let all: Vec<f64> =
+            z.iter().map(|&z| if exponential { score(z).exp() } else { score(z) }).collect();
+        let own: Vec<f64> = set.iter().map(|&gene| all[gene]).collect();
+        (mean(&own) - mean(&all)) / variance(&all).sqrt()
+    };
+    let walk = |z: &[f64]| {
+        let mut order: Vec<usize> = (0..z.len()).collect();
+        order.sort_by(|&a, &b| z[b].total_cmp(&z[a]));
+        let total: f64 = set.iter().map(|&gene| z[gene].abs().powf(power)).sum();
+        let (mut sum, mut high, mut low) = (0.0_f64, 0.0_f64, 0.0_f64);
+        for gene in order {
+            sum += match set.contains(&gene) {
+                true => z[gene].abs().powf(power) / total,
+                false => -1.0 / (z.len() - set.len()) as f64,
+            };
+            (high, low) = (high.max(sum), low.min(sum));
+        }
+        (high, -low)
+    };
+    let (root, signed) = ((set.len() as f64).sqrt(), |z: f64| z.abs().powf(power) * z.signum());
+    let (up, down) = match name {
+        "maxmean" => {
+            (average(&|z| z.max(0.0).powf(power)), average(&|z| (-z).max(0.0).powf(power)))
+        }
+        "mean" if power != 2.0 => (root * average(&signed), root * average(&|z| signed(-z))),
+        "mean" | "absmean" => (root * average(&|z| z.abs().powf(power)), f64::MIN),
+        "gsea" => walk(z),
+        _ => (walk(&z.iter().map(|z| z.abs()).collect::<Vec<f64>>()).0, f64::MIN),
+    };
+    (if up >= down { up } else { -down }, up.max(down))
+}
+
+#[test]
+fn enumerated_p_values_are_those_of_a_plain_loop() {
+    let values = noise(91, 9, 1, |gene, sample| f64::from(gene < 15 && sample % 2 == 1));
+    let sets = [(0..15).collect(), (10..40).collect(), (30..91).step_by(3).collect()];
+    let dataset = cohort(values.clone(), Scale::Log, &sets);
+    let all = (0..1 << 9).filter(|treated: &u32| treated.count_ones() == 4);
+    let nulls: Vec<Vec<f64>> = all.map(|treated| z_scores(&values, treated)).collect();
+    let observed = z_scores(&values, 0b0_1010_1010);
+    for (name, power, exponential) in [
+        ("maxmean", 1.0, false),
+        ("maxmean", 2.0, true),
+        ("maxmean", 1.5, false),
+        ("mean", 1.0, false),
+        ("mean", 1.0, true),
+        ("mean", 2.0, false),
+        ("mean", 3.0, false),
+        ("absmean", 1.0, false),
+        ("gsea", 1.0, false),
+        ("gsea", 2.0, false),
+        ("gsea-abs", 1.0, false),
+        ("gsea-abs", 0.0, false),
+    ] {
+        let options = json!({ "group": "group", "statistic": name, "power": power, "exponential": exponential });
+        let output = run("gene-sets", &dataset, options).unwrap();
+        let test = |set: &Vec<usize>| {
+            let (score, strength) = plain_score(&observed, set, name, power, exponential);
+            let reaches =
+                |z: &&Vec<f64>| plain_score(z, set, name, power, exponential).1 >= strength - 1e-9;
+            (score, nulls.iter().filter(reaches).count() as f64 / 126.0)
+        };
+        let (scores, p_values): (Vec<f64>, Vec<f64>) = sets.iter().map(test).unzip();
+        assert_close(&by_set(&output, "score"), &scores, 1e-9);
+        assert_close(&by_set(&output, "p_value"), &p_values, 1e-12);
+    }
+}
+
+#[test]
+fn each_arrangement_comes_once_and_stays_within_its_block() {
+    let (labels, blocks) = ([0.0, 1.0, 2.0, 1.0, 0.0, 0.0, 1.0, 5.0], [0, 0, 0, 0, 1, 1, 1, 2]);
+    let design = Design {
+        samples: (0..8).collect(),
+        blocks: blocks.into(),
+        columns: vec![labels.into()],
+        tested: 1,
+    };
+    let arrangements = Arrangements::of(&design).unwrap();
+    assert_eq!((arrangements.count, arrangements.mirrored), (36.0, false));
+    let arranged = |index: u64| {
+        let mut sources = [0; 8];
+        arrangements.enumerated(index, &mut sources, &mut Vec::new());
+        assert_eq!(sources.map(|source| blocks[source]), blocks);
+        sources.map(|source| labels[source] as u8)
+    };
+    assert_eq!((0..36).map(arranged).collect::<HashSet<_>>().len(), 36);
+}
+
+#[test]
+fn random_permutations_approach_the_exact_p_values() {
+    let dataset = cohort(noise(160, 14, 2, |_, _| 0.0), Scale::Log, &blocks(8, 20));
+    let p_values = |permutations: usize, enumerated: bool| {
+        let options = json!({ "group": "group", "permutations": permutations });
+        let output = run("gene-sets", &dataset, options).unwrap();
+        assert_eq!(output.summary_value("enumerated").unwrap(), enumerated);
+        by_set(&output, "p_value")
+    };
+    // Four standard errors at p = 0.5.
+    assert_close(&p_values(3000, false), &p_values(3431, true), 0.037);
+}
+
+#[test]
+fn permuting_within_batches_is_not_fooled_by_them() {
+    // The second batch is mostly treated, and raises the first set.
+    let is_late = |sample: usize| (sample % 2 == 1) != (sample < 8);
+    let values = noise(200, 40, 3, |gene, sample| 3.0 * f64::from(gene < 20 && is_late(sample)));
+    let mut dataset = cohort(values, Scale::Log, &blocks(10, 20));
+    add_column(&mut dataset, "batch", |sample| is_late(sample).to_string());
+    let first = |options| by_set(&run("gene-sets", &dataset, options).unwrap(), "p_value")[0];
+    assert!(first(json!({ "group": "group", "permutations": 499 })) < 0.01);
+    let within = first(json!({ "group": "group", "batch": ["batch"], "permutations": 499 }));
+    assert!(within > 0.05);
+    assert_eq!(first(json!({ "group": "group", "combat": "batch", "permutations": 499 })), within);
+}
+
+#[test]
+fn the_comparison_uses_the_same_permutations_and_pays_for_the_choice() {
+    let values = noise(1500, 20, 4, |gene, sample| 2.0 * f64::from(gene < 15 && sample % 2 == 1));
+    let dataset = cohort(values, Scale::Log, &blocks(100, 15));
+    let options = json!({ "group": "group", "permutations": 199 });
+    let output = run("compare-set-statistics", &dataset, options).unwrap();
+    for (column, statistic, power) in [("p_maxmean_2", "maxmean", 2), ("p_gsea", "gsea", 1)] {
+        let options = json!({ "group": "group", "permutations": 199, "statistic": statistic, "power": power });
+        let alone = run("gene-sets", &dataset, options).unwrap();
+        assert_eq!(by_set(&output, column), by_set(&alone, "p_value"));
+    }
+    let combined = by_set(&output, "p_value");
+    assert_eq!(combined[0], 0.005);
+    assert!((0.35..0.65).contains(&share_up_to(&combined[1..], 0.5)));
+}
