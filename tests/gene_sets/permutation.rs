@@ -86,15 +86,18 @@ fn enumerated_p_values_are_those_of_a_plain_loop() {
     ] {
         let options = json!({ "group": "group", "statistic": name, "power": power, "exponential": exponential });
         let output = run("gene-sets", &dataset, options).unwrap();
-        let test = |set: &Vec<usize>| {
-            let (score, strength) = plain_score(&observed, set, name, power, exponential);
-            let reaches =
-                |z: &&Vec<f64>| plain_score(z, set, name, power, exponential).1 >= strength - 1e-9;
-            (score, nulls.iter().filter(reaches).count() as f64 / 126.0)
-        };
-        let (scores, p_values): (Vec<f64>, Vec<f64>) = sets.iter().map(test).unzip();
-        assert_close(&by_set(&output, "score"), &scores, 1e-9);
-        assert_close(&by_set(&output, "p_value"), &p_values, 1e-12);
+        let (scores, p_values) = (by_set(&output, "score"), by_set(&output, "p_value"));
+        for (index, set) in sets.iter().enumerate() {
+            let of = |z: &[f64]| plain_score(z, set, name, power, exponential);
+            let (score, strength) = of(&observed);
+            assert_close(&[scores[index]], &[score], 1e-9);
+            // Null scores are in single precision, and count as ties within 2e-5 of the observed
+            // one, before the factor for a set's size. That can only raise a p-value.
+            let [exact, with_ties] = [1e-9, 2e-5 * (set.len() as f64).sqrt()].map(|margin| {
+                nulls.iter().filter(|z| of(z).1 >= strength - margin).count() as f64 / 126.0
+            });
+            assert!((exact..=with_ties).contains(&p_values[index]), "{name} {power}, set {index}");
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::results::{Findings, Measure, Threshold};
 use super::study::Study;
 use crate::analysis::{Output, SummaryValue};
 use crate::data::Notice;
-use crate::data::words::{count, counted};
+use crate::data::words::counted;
 use crate::error::Result;
 use crate::job::Job;
 use crate::stats::fdr::benjamini_hochberg;
@@ -68,10 +68,9 @@ impl CameraOptions {
             Notice::warning(format!(
                 "As in limma, camera assumes a correlation of {} within every set. That ranks sets \
                  well, but flatters those whose genes move together more. With each set's \
-                 correlation estimated, a far stricter test, {} of the {} would remain.",
+                 correlation estimated, a far stricter test, {} would remain significant.",
                 self.correlation,
-                count(kept),
-                counted(called().count(), "significant set")
+                if kept == 0 { "no set".into() } else { counted(kept, "set") }
             ))
         });
 

@@ -189,7 +189,9 @@ impl SetDetails {
             Some(Layer::new(Marks::Note(format!("p = {p_value}\nq = {q_value}")), Color::Ink)),
         ];
         let axis = match is_up {
-            Some(_) => format!("Rank by {label} (left: {}; right: {})", self.ways[1], self.ways[0]),
+            Some(_) => {
+                format!("Rank by {label}: {} (left) to {} (right)", self.ways[1], self.ways[0])
+            }
             None => format!("Rank by the size of {label}, largest first"),
         };
         let x = Axis::linear(&axis).from(0.0).to(ids.len() as f64);

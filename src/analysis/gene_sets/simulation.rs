@@ -209,7 +209,7 @@ fn figures(cells: &[Cell], names: &[String]) -> Vec<Figure> {
         let layers =
             cells.chunks(names.len()).zip(&SCENARIOS).zip(0..).map(|((cells, scenario), at)| {
                 // Each scenario has its own line within a statistic's row, so that equal values show.
-                let y = (0..names.len()).map(|row| row as f64 + 0.13 * (at as f64 - 2.0)).collect();
+                let y = (0..names.len()).map(|row| row as f64 + 0.11 * (at as f64 - 2.0)).collect();
                 let points = Marks::Points { x: cells.iter().map(value).collect(), y };
                 Layer::new(points, Color::Series(at)).in_legend(&in_words(scenario))
             });
