@@ -4,14 +4,14 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import sirv from "sirv";
-import { dist } from "./site.ts";
+import { dist } from "./shell.ts";
 
 /** Port 0 takes any free one. */
 export async function serve(port: number): Promise<{ server: Server; address: string }> {
   const files = sirv(dist, {
     dev: true,
     setHeaders(response) {
-      // With these the page has threads at once, without its service worker and a reload.
+      // With these the page has threads at once, without a reload.
       response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
       response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
     },

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import which from "which";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
+export const dist = join(root, "dist");
 
 /** Toolchains are large, so they are kept outside the checkout and shared between checkouts. */
 export const cache =

@@ -4,9 +4,7 @@ import { createHash } from "node:crypto";
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { root } from "./shell.ts";
-
-export const dist = join(root, "dist");
+import { dist, root } from "./shell.ts";
 
 const bundle: BuildOptions = {
   absWorkingDir: root,
@@ -41,6 +39,21 @@ export async function buildSite(): Promise<void> {
   writeFileSync(join(dist, "ogive.html"), whole);
   // A kept copy of the page compares this with its own, to offer an update.
   writeFileSync(join(dist, "version.txt"), createHash("sha256").update(whole).digest("hex"));
+}
+
+/** The npm package's command, with all that it needs in one file. */
+export async function buildServer(): Promise<void> {
+  await build({
+    ...bundle,
+    entryPoints: ["scripts/serve.ts"],
+    outfile: "bin/ogive-serve.js",
+    platform: "node",
+    format: "esm",
+    // Bundled CommonJS modules still call `require` for Node's own.
+    banner: {
+      js: `#!/usr/bin/env node\nconst require = process.getBuiltinModule("module").createRequire(import.meta.url);`,
+    },
+  });
 }
 
 function page(assets: "file" | "dataurl"): BuildOptions {
