@@ -1,6 +1,6 @@
 // `npm test`: every check, the quickest first.
 
-import { browserPath } from "./browser.ts";
+import { browserPath, firefoxPath } from "./browser.ts";
 import { run } from "./shell.ts";
 import { buildSite } from "./site.ts";
 import { useToolchain } from "./toolchain.ts";
@@ -19,4 +19,7 @@ run("cargo", ["test", "--locked"]);
 buildModule("release");
 await buildSite();
 for (const project of [".", "www", "www/service"]) run("tsc", ["--project", project]);
-run("playwright", ["test", "--config", "tests/browser"], { CHROME: browserPath() });
+run("playwright", ["test", "--config", "tests/browser"], {
+  CHROME: browserPath(),
+  FIREFOX: firefoxPath(),
+});

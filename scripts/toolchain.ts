@@ -1,7 +1,8 @@
 // Gets the pinned Rust and the matching wasm-bindgen, and puts them first on PATH.
 
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fromConda, inCache } from "./install.ts";
 import { attempt, cache, fail, find, output, putFirstOnPath, root, run } from "./shell.ts";
 
 const RUST = "1.96.0";
@@ -9,20 +10,12 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 
 export function useToolchain(): void {
   putFirstOnPath(
-    rustInCache() ??
+    inCache(`rust-${RUST}`) ??
       rustFromRustup() ??
       rustFromConda() ??
       fail(`Rust ${RUST} could not be installed. Install rustup or micromamba, and try again.`),
   );
   putFirstOnPath(wasmBindgen());
-}
-
-const condaRust = join(cache, `rust-${RUST}`);
-/** Written last, so that an interrupted installation is not taken for a whole one. */
-const condaRustDone = join(condaRust, "installed");
-
-function rustInCache(): string | null {
-  return existsSync(condaRustDone) ? join(condaRust, "bin") : null;
 }
 
 function rustFromRustup(): string | null {
@@ -41,14 +34,8 @@ function rustFromRustup(): string | null {
 }
 
 function rustFromConda(): string | null {
-  if (!find("micromamba")) return null;
-  console.log(`Installing Rust ${RUST} from conda-forge into ${condaRust}`);
-  rmSync(condaRust, { recursive: true, force: true });
   const packages = ["rust", "rust-src", `rust-std-${WASM_TARGET}`].map((name) => `${name}=${RUST}`);
-  const channel = ["--override-channels", "--channel", "conda-forge"];
-  run("micromamba", ["create", "--yes", "--quiet", "--prefix", condaRust, ...channel, ...packages]);
-  writeFileSync(condaRustDone, "");
-  return rustInCache();
+  return fromConda(`rust-${RUST}`, packages);
 }
 
 /** The command has to be of exactly the library's version. */

@@ -85,17 +85,23 @@ fn preview(expression: &Expression) -> Table {
     let genes = &expression.genes[..expression.genes.len().min(GENES)];
     let samples = expression.samples.iter().take(SAMPLES).enumerate().map(|(column, sample)| {
         let values = expression.values.column(column).take(GENES);
-        Column::numbers(sample, sample, NumberStyle::Decimal, values)
+        numbers_as_read(sample, values.collect())
     });
     let columns = [Column::genes(genes)].into_iter().chain(samples).collect();
     Table::new("preview", "The first values", RowKind::Genes, columns)
+}
+
+fn numbers_as_read(name: &str, numbers: Vec<f64>) -> Column {
+    let has_fractions = numbers.iter().any(|number| number.fract().abs() > 0.0);
+    let style = if has_fractions { NumberStyle::Decimal } else { NumberStyle::Integer };
+    Column::numbers(name, name, style, numbers)
 }
 
 fn sheet_column(column: &SampleColumn) -> Column {
     let name = &column.name;
     match &column.numbers {
         Some(numbers) if column.kind == ColumnKind::Number => {
-            Column::numbers(name, name, NumberStyle::Decimal, numbers.iter().copied())
+            numbers_as_read(name, numbers.to_vec())
         }
         _ => Column::text(name, name, column.labels.iter().map(|l| l.as_deref().unwrap_or(""))),
     }

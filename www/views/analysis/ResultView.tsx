@@ -3,11 +3,12 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { Chart } from "../../components/chart/Chart.tsx";
+import { isWide } from "../../components/chart/sizes.ts";
 import { Download } from "../../components/Download.tsx";
 import { Notices } from "../../components/Notices.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
 import type { Filter } from "../../components/table/rows.ts";
-import type { Hotspot, Report } from "../../engine/types.ts";
+import type { Hotspot, Report, SizedFigure } from "../../engine/types.ts";
 import type { Result } from "../../state/analyses.ts";
 import { inspect, selection, selectSample } from "../../state/selection.ts";
 import { Products } from "./Products.tsx";
@@ -30,6 +31,23 @@ export function ResultView({ result, outdated }: { result: Result; outdated: boo
     }
   }
 
+  // One row of figures stands above the table, near enough for the links between them to be seen.
+  const leading = report.figures.slice(0, 2).some(isWide) ? 1 : 2;
+  const charts = (figures: SizedFigure[]) => (
+    <div class="charts">
+      {figures.map((sized) => (
+        <Chart
+          key={sized.figure.name}
+          sized={sized}
+          stem={recipe.analysis}
+          outdated={outdated}
+          selected={selection.value?.name}
+          onPick={pick}
+        />
+      ))}
+    </div>
+  );
+
   return (
     <div class={outdated ? "result outdated" : "result"}>
       <section class="card verdict">
@@ -38,21 +56,11 @@ export function ResultView({ result, outdated }: { result: Result; outdated: boo
         <Notices notices={report.notices} />
         {!outdated && <Products result={result} />}
       </section>
-      <div class="charts">
-        {report.figures.map((sized) => (
-          <Chart
-            key={sized.figure.name}
-            sized={sized}
-            stem={recipe.analysis}
-            outdated={outdated}
-            selected={selection.value?.name}
-            onPick={pick}
-          />
-        ))}
-      </div>
+      {charts(report.figures.slice(0, leading))}
       <div ref={tables}>
         <ResultTables result={result} outdated={outdated} filter={filter} />
       </div>
+      {charts(report.figures.slice(leading))}
       <Methods report={report} fileName={`${recipe.analysis}-methods.md`} outdated={outdated} />
     </div>
   );
