@@ -23,6 +23,10 @@ const test = base.extend({
 async function open(page, url) {
   // The first visit reloads, which can interrupt the navigation and any script.
   await page.goto(url).catch(() => {});
+  return threadsOnceStarted(page);
+}
+
+async function threadsOnceStarted(page) {
   const threads = () => page.evaluate(() => ogive.threads).catch(() => 0);
   await expect.poll(threads).toBeGreaterThan(0);
   return threads();
@@ -58,6 +62,7 @@ test("Firefox has threads, is sealed, draws results and outlives a reload", asyn
 
   host.isDown = true;
   await firefox.reload();
+  expect(await threadsOnceStarted(firefox)).toBe(2);
   expect(await drawnResult(firefox)).toBe(headline);
 
   for (const id of ["markers", "differential", "gene-sets"]) {
