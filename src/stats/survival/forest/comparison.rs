@@ -7,12 +7,15 @@ use crate::job::Job;
 use crate::math::order;
 use crate::stats::survival::{Cohort, Concordance, KaplanMeier};
 
+/// With a smaller share followed beyond the horizon, a few test patients would carry half the weight.
+const FOLLOWED_BEYOND: f64 = 0.1;
+
 /// One random split into two thirds for training and one third for testing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trial {
     /// An event up to this time is a poor outcome.
     pub horizon: f64,
-    /// If not, survival never fell to one half, and the horizon is the median time of the events.
+    /// If not, survival fell to one half late or never, and the horizon is the median event time.
     pub is_median_survival: bool,
     /// In the order of [`Selection::ALL`].
     pub accuracies: Vec<Accuracy>,
@@ -37,7 +40,8 @@ pub fn compare(
     let (train, test) = (cohort.subset(|at| thirds[at] != 0), cohort.subset(|at| thirds[at] == 0));
     let curve = KaplanMeier::of(&train);
     let median = curve.median().value;
-    let is_median_survival = !median.is_nan();
+    let beyond = train.times().iter().filter(|&&time| time > median).count();
+    let is_median_survival = beyond as f64 >= FOLLOWED_BEYOND * train.len() as f64;
     let (horizon, poor_below) = if is_median_survival {
         (median, 0.5)
     } else {

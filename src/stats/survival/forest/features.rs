@@ -40,6 +40,14 @@ impl Features {
     }
 }
 
+/// Whether a gene's `row` has a value for at least half of `samples`, and they differ as trees see
+/// them. Otherwise it would mostly be the stand-in for a missing value.
+pub fn can_split(row: &[f64], samples: &[usize]) -> bool {
+    let present = || samples.iter().map(|&sample| row[sample] as f32).filter(|x| x.is_finite());
+    let first = present().next();
+    2 * present().count() >= samples.len() && present().any(|value| Some(value) != first)
+}
+
 /// The median of each of `genes` among `samples`, or 0 if all its values are missing.
 pub fn medians(values: &Matrix, genes: &[usize], samples: &[usize]) -> Vec<f64> {
     let mut present = Vec::with_capacity(samples.len());

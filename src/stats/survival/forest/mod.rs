@@ -1,5 +1,6 @@
 //! Random survival forests with log-rank splits (Ishwaran et al. 2008).
 
+mod ceiling;
 mod comparison;
 mod features;
 mod grow;
@@ -11,6 +12,7 @@ mod tree;
 mod validation;
 
 pub use comparison::{Accuracy, Trial, compare, misclassification};
+pub use features::can_split;
 pub use importance::Importance;
 pub use predict::Prediction;
 pub use selection::{Selection, Selector};

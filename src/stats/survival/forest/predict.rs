@@ -23,6 +23,16 @@ pub struct Prediction {
     pub survival: Matrix,
 }
 
+impl Prediction {
+    /// Sets the patients at `places` to those of `part`, in order.
+    pub fn place(&mut self, places: &[usize], part: &Self) {
+        for (index, &place) in places.iter().enumerate() {
+            self.risks[place] = part.risks[index];
+            self.survival.row_mut(place).copy_from_slice(part.survival.row(index));
+        }
+    }
+}
+
 impl Forest {
     /// For the columns `samples` of `values`, whose rows `genes` stand for [`Forest::genes`].
     pub fn predict(

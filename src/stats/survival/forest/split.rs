@@ -25,6 +25,13 @@ pub struct Member {
     pub variance_factor: f32,
 }
 
+impl Member {
+    /// Its log-rank terms depend on the node, and are yet to be filled in.
+    pub fn new(patient: u32, draws: f32) -> Self {
+        Self { patient, draws, score: 0.0, at_risk: 0.0, variance_factor: 0.0 }
+    }
+}
+
 /// The greatest chi-square for splitting `members` into those with `values` up to one of `cuts`
 /// and the rest, and that cut. The members run from the longest time to the shortest.
 pub fn best_cut(members: &[Member], values: &[f32], cuts: [f32; CUTS]) -> (f32, f32) {

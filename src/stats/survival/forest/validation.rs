@@ -56,21 +56,18 @@ pub fn hold_out(
     predicting.advance(1.0)?;
 
     let folds = deal(cohort, FOLDS, &mut job.random("forest folds", 0));
-    let mut risks = vec![0.0; cohort.len()];
-    let mut survival = Matrix::zeros(cohort.len(), horizons.len())?;
+    let survival = Matrix::zeros(cohort.len(), horizons.len())?;
+    let mut prediction = Prediction { risks: vec![0.0; cohort.len()], survival };
     let mut times_chosen = vec![0.0; values.rows()];
     for fold in 0..FOLDS {
         let without = fit(&cohort.subset(|at| folds[at] != fold), 1 + fold)?;
         without.genes.iter().for_each(|&gene| times_chosen[gene] += 1.0);
         let held_out = cohort.subset(|at| folds[at] == fold);
         let predicted = without.predict(values, &without.genes, held_out.samples(), &predicting)?;
-        for (index, at) in (0..cohort.len()).filter(|&at| folds[at] == fold).enumerate() {
-            risks[at] = predicted.risks[index];
-            survival.row_mut(at).copy_from_slice(predicted.survival.row(index));
-        }
+        let places: Vec<usize> = (0..cohort.len()).filter(|&at| folds[at] == fold).collect();
+        prediction.place(&places, &predicted);
     }
     let chosen = forest.genes.iter().map(|&gene| times_chosen[gene] / FOLDS as f64).collect();
-    let prediction = Prediction { risks, survival };
     Ok(HeldOut { forest, validation: Validation::CrossValidation, prediction, chosen })
 }
 
