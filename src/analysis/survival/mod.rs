@@ -1,7 +1,26 @@
 //! Survival analyses.
 
+mod comparison;
+mod cox;
+mod curves;
+mod findings;
+mod groups;
+mod kaplan_meier;
+mod markers;
+mod measure;
+mod model;
 pub mod outcome;
+mod patients;
+mod text;
+mod variable;
 
-pub fn entries() -> Vec<super::Entry> {
-    vec![]
+use super::Entry;
+
+pub fn entries() -> Vec<Entry> {
+    vec![
+        Entry::of::<kaplan_meier::SurvivalCurves>(),
+        Entry::of::<markers::Markers>(),
+        Entry::of::<cox::CoxScreen>(),
+        Entry::of::<model::ChosenModel>(),
+    ]
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::SummaryValue;
 use crate::data::option::{AnyColumn, NumberColumn};
-use crate::data::{Endpoint, Notice, SampleSheet, TimeUnit, words};
+use crate::data::{Endpoint, Notice, SampleColumn, SampleSheet, TimeUnit, words};
 use crate::error::{Result, refuse};
 use crate::stats::survival::{Cohort, KaplanMeier};
 
@@ -130,6 +130,17 @@ impl OutcomeOptions {
 }
 
 impl Outcome {
+    pub(super) fn refuse_as_predictor(&self, column: &SampleColumn) -> Result<()> {
+        if [&self.endpoint.time, &self.endpoint.event].contains(&&column.name) {
+            refuse!(
+                "The column \"{}\" is part of the outcome, so it cannot also explain it. Choose \
+                 something that was known at the start of follow-up.",
+                column.name
+            );
+        }
+        Ok(())
+    }
+
     /// Within a sentence, such as "overall survival".
     pub fn name(&self) -> String {
         let label = &self.endpoint.label;

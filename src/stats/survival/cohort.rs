@@ -63,6 +63,13 @@ impl Cohort {
         }))
     }
 
+    /// The same patients without strata.
+    pub fn pooled(&self) -> Self {
+        Self::in_order(
+            (0..self.len()).map(|at| (0, self.times[at], self.events[at], self.samples[at])),
+        )
+    }
+
     /// The patients at the positions that `keep` accepts.
     pub fn subset(&self, keep: impl Fn(usize) -> bool) -> Self {
         let mut subset = Self::default();
@@ -93,6 +100,10 @@ impl Cohort {
 
     pub fn event_count(&self) -> usize {
         self.risk_sets.iter().map(|set| set.events).sum()
+    }
+
+    pub(super) fn event_positions(&self) -> impl Iterator<Item = usize> {
+        self.risk_sets.iter().flat_map(RiskSet::with_event)
     }
 
     /// In the order of the patients.

@@ -2,7 +2,9 @@
 
 use wide::i32x4;
 
-use super::Cohort;
+use super::ranking::Ranking;
+use super::{Cohort, Estimate, Z_95};
+use crate::math::moments::dot;
 
 /// Counts of the pairs whose order is known: one has an event while the other is still followed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +21,29 @@ impl Concordance {
         PairCounter::default().count(cohort, risks)
     }
 
+    /// The index, with an interval from the infinitesimal jackknife. It visits every pair.
+    pub fn estimate(cohort: &Cohort, risks: &[f64]) -> Estimate {
+        let value = Self::of(cohort, risks).index();
+        let (mut influences, mut pairs) = (vec![0.0; risks.len()], 0.0);
+        for set in cohort.risk_sets() {
+            for (first, later) in
+                set.with_event().flat_map(|a| set.survivors().map(move |b| (a, b)))
+            {
+                let credit = f64::from(risks[first] > risks[later])
+                    + f64::from(risks[first] >= risks[later]);
+                influences[first] += credit / 2.0 - value;
+                influences[later] += credit / 2.0 - value;
+                pairs += 1.0;
+            }
+        }
+        let reach = Z_95 * dot(&influences, &influences).sqrt() / pairs;
+        Estimate {
+            value,
+            low: (value - reach).clamp(0.0, 1.0),
+            high: (value + reach).clamp(0.0, 1.0),
+        }
+    }
+
     /// From 0 to 1, where chance gives 0.5. NaN if no pair has a known order.
     pub fn index(&self) -> f64 {
         let pairs = self.concordant + self.discordant + self.tied;
@@ -29,9 +54,7 @@ impl Concordance {
 /// The buffers for one concordance after another.
 #[derive(Default)]
 pub struct PairCounter {
-    /// A patient's position in the lowest bits, under as much of the risk as fits.
-    keys: Vec<u64>,
-    order: Vec<u32>,
+    pub(super) ranking: Ranking,
     /// For each patient, the positions of those known to have outlived them.
     outlived_by: Vec<[u32; 2]>,
     seen: PositionSet,
@@ -40,7 +63,7 @@ pub struct PairCounter {
 impl PairCounter {
     /// As [`Concordance::of`].
     pub fn count(&mut self, cohort: &Cohort, risks: &[f64]) -> Concordance {
-        self.sort(risks);
+        self.ranking.sort(risks);
         self.outlived_by.clear();
         self.outlived_by.resize(risks.len(), [0; 2]);
         let mut pairs = 0;
@@ -51,7 +74,7 @@ impl PairCounter {
         }
         self.seen.reset(risks.len());
         let (mut lower, mut tied) = (0, 0);
-        for equal in self.order.chunk_by(|&a, &b| risks[a as usize] == risks[b as usize]) {
+        for equal in self.ranking.runs(risks) {
             let outliving = |seen: &PositionSet| -> u64 {
                 equal.iter().map(|&at| seen.count(self.outlived_by[at as usize])).sum()
             };
@@ -63,30 +86,6 @@ impl PairCounter {
             }
         }
         Concordance { concordant: lower, discordant: pairs - lower - tied, tied }
-    }
-
-    /// The positions from the lowest risk to the highest, as last counted.
-    pub(super) fn order(&self) -> &[u32] {
-        &self.order
-    }
-
-    /// Sorting plain integers is several times faster than sorting positions by their risks.
-    fn sort(&mut self, risks: &[f64]) {
-        let mask = (risks.len() as u64).next_power_of_two() - 1;
-        self.keys.clear();
-        self.keys.extend(risks.iter().zip(0..).map(|(risk, at)| {
-            let bits = (risk + 0.0).to_bits();
-            let ordered = bits ^ (((bits as i64) >> 63) as u64 | 1 << 63);
-            ordered & !mask | at
-        }));
-        self.keys.sort_unstable();
-        self.order.clear();
-        self.order.extend(self.keys.iter().map(|key| (key & mask) as u32));
-        // Only risks that differ in their last bits can be out of order.
-        let risk = |at: &u32| risks[*at as usize];
-        if !self.order.is_sorted_by_key(risk) {
-            self.order.sort_unstable_by(|a, b| risk(a).total_cmp(&risk(b)));
-        }
     }
 }
 

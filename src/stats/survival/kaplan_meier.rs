@@ -52,6 +52,11 @@ impl KaplanMeier {
         }
     }
 
+    /// The curve just before `time`.
+    pub fn before(&self, time: f64) -> f64 {
+        self.at(time.next_down()).value
+    }
+
     /// When the curve, and each edge of its band, falls to one half. NaN if it is not reached.
     pub fn median(&self) -> Estimate {
         Estimate {

@@ -104,6 +104,14 @@ impl GroupsTest {
         Self { chi_square, degrees_of_freedom: free.len() }
     }
 
+    /// The same test with censoring as the event: whether the groups were followed equally long.
+    pub fn of_follow_up(cohort: &Cohort, groups: &[usize], count: usize) -> Self {
+        let censored: Vec<f64> = cohort.events().iter().map(|&event| f64::from(!event)).collect();
+        let reversed = Cohort::new(cohort.times(), &censored);
+        let groups: Vec<usize> = reversed.samples().iter().map(|&at| groups[at]).collect();
+        Self::of(&reversed, &groups, count)
+    }
+
     pub fn p_value(&self) -> f64 {
         chi_square_upper(self.chi_square, self.degrees_of_freedom as f64)
     }

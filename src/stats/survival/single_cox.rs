@@ -13,7 +13,7 @@ const MOST_STEPS: usize = 60;
 const LAST_STEP: f64 = 2e-4;
 
 /// The widest span of log hazards that [`lanes::exp`] covers to each side of the mean.
-const LOG_HAZARDS: std::ops::Range<f64> = -100.0..600.0;
+pub(super) const LOG_HAZARDS: std::ops::Range<f64> = -100.0..600.0;
 
 /// A log hazard ratio.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,8 +63,9 @@ pub struct SingleCox {
 impl SingleCox {
     /// `values` are finite.
     pub fn fit(&mut self, cohort: &Cohort, values: &[f64]) -> Result<Coefficient, NoEstimate> {
-        let (mean, sd) = (moments::mean(values), moments::variance(values).sqrt());
-        if !sd.is_normal() || sd <= 1e-11 * mean.abs() {
+        values.clone_into(&mut self.standardized);
+        let scale = standardize(&mut self.standardized);
+        if scale == 0.0 {
             return Err(NoEstimate::NoInformation);
         }
         match [1.0, -1.0].map(|sign| events_lead(cohort, values, sign)) {
@@ -72,9 +73,6 @@ impl SingleCox {
             [false, false] => {}
             _ => return Err(NoEstimate::Separation),
         }
-        let scale = 1.0 / sd;
-        self.standardized.clear();
-        self.standardized.extend(values.iter().map(|value| (value - mean) * scale));
         let coefficient = self.search(cohort).ok_or(NoEstimate::NotConverged)?;
         Ok(coefficient.per(scale))
     }
@@ -146,8 +144,17 @@ impl SingleCox {
     }
 }
 
+/// Gives `values` mean 0 and standard deviation 1, and returns what it multiplied them by: zero
+/// for values that are constant but for rounding.
+pub(super) fn standardize(values: &mut [f64]) -> f64 {
+    let (mean, sd) = (moments::mean(values), moments::variance(values).sqrt());
+    let scale = if sd.is_normal() && sd > 1e-11 * mean.abs() { sd.recip() } else { 0.0 };
+    values.iter_mut().for_each(|value| *value = (*value - mean) * scale);
+    scale
+}
+
 /// Whether every event befalls a patient with the largest `sign * value` of those at risk.
-fn events_lead(cohort: &Cohort, values: &[f64], sign: f64) -> bool {
+pub(super) fn events_lead(cohort: &Cohort, values: &[f64], sign: f64) -> bool {
     cohort.strata().all(|sets| {
         let (mut largest, mut seen_from) = (f64::NEG_INFINITY, sets[0].end);
         sets.iter().rev().all(|set| {

@@ -38,6 +38,19 @@ impl Cut {
         }
     }
 
+    /// Whether a group of `size` among `patients` is far from the size that the cut aims at.
+    pub fn is_displaced(self, size: usize, patients: usize) -> bool {
+        let share = match self {
+            Self::BothTails => 2.0 * TAIL,
+            Self::LowerTail => 1.0 - TAIL,
+            Self::UpperTail => TAIL,
+            Self::Median => 0.5,
+            Self::At(_) => return false,
+        };
+        let smaller = share.min(1.0 - share) * patients as f64;
+        (size as f64 - share * patients as f64).abs() > (smaller / 4.0).max(2.0)
+    }
+
     /// `values` holds no NaN. Equal values stay in one group. `None` if all fall on one side.
     pub fn split(self, values: &[f64], scratch: &mut Vec<f64>) -> Option<Split> {
         let &first = values.first()?;

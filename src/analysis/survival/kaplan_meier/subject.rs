@@ -1,0 +1,137 @@
+//! What the curves are drawn by.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::Output;
+use crate::analysis::parts::annotation::as_scale;
+use crate::analysis::survival::groups::{Groups, Label};
+use crate::analysis::survival::measure::Measure;
+use crate::analysis::survival::outcome::Outcome;
+use crate::analysis::survival::variable::find_genes;
+use crate::data::option::{AnyColumn, GeneId};
+use crate::data::{Notice, SampleColumn, words};
+use crate::error::{Result, refuse};
+use crate::math::moments;
+use crate::prepare::Prepared;
+use crate::stats::survival::Cohort;
+
+const MOST_GROUPS: usize = 12;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SubjectOptions {
+    /// # Genes
+    /// One gene, or several for a score: the mean of their standardised values.
+    genes: Vec<GeneId>,
+
+    /// # Column
+    /// In place of genes, a column of the sample sheet: groups, or numbers to be cut.
+    column: Option<AnyColumn>,
+
+    /// # Genes that lower the score
+    /// The genes of a signature that count with the opposite sign.
+    #[schemars(extend("advanced" = true))]
+    down_genes: Vec<GeneId>,
+}
+
+pub enum Subject {
+    Groups(Groups),
+    Measure(Measure),
+}
+
+impl SubjectOptions {
+    pub fn has_genes(&self) -> bool {
+        !self.genes.is_empty() || !self.down_genes.is_empty()
+    }
+
+    /// Adds to the notices and methods of `output`.
+    pub fn read(&self, data: &Prepared, outcome: &Outcome, output: &mut Output) -> Result<Subject> {
+        let (up, down) = (find_genes(data, &self.genes)?, find_genes(data, &self.down_genes)?);
+        let cohort = &outcome.cohort;
+        let name = self.column.as_deref().or(data.options.group.as_deref());
+        Ok(match (&up[..], &down[..], name) {
+            ([], [], Some(name)) => {
+                let column = data.sheet.column(name)?;
+                outcome.refuse_as_predictor(column)?;
+                of_column(column, cohort)?
+            }
+            ([], [], None) => {
+                let all = vec![Label::plain("All patients", String::new())];
+                Subject::Groups(Groups::new("", cohort.clone(), all, &vec![0; cohort.len()]))
+            }
+            _ if self.column.is_some() => refuse!(
+                "Choose genes or a column, not both. To see a gene within one group of a column, \
+                 keep only that subgroup when preparing the data."
+            ),
+            (&[gene], [], _) => Subject::Measure(Measure::of_gene(data, gene, cohort)),
+            _ => Subject::Measure(score(data, [&up, &down], cohort, output)?),
+        })
+    }
+}
+
+fn of_column(column: &SampleColumn, patients: &Cohort) -> Result<Subject> {
+    let name = &column.name;
+    if let Some(numbers) = as_scale(column) {
+        return Ok(Subject::Measure(Measure::new(name, name.clone(), numbers.into(), patients)));
+    }
+    let factor = column.as_factor();
+    let cohort = patients.subset(|at| factor.codes[patients.samples()[at]].is_some());
+    let levels: Vec<usize> = cohort.samples().iter().filter_map(|&s| factor.codes[s]).collect();
+    let labels = factor.levels.iter().map(|level| Label::plain(level, format!("{name} {level}")));
+    let groups = Groups::new(name, cohort, labels.collect(), &levels);
+    match groups.groups.len() {
+        0 => refuse!("No patient with a time and a status has a value in \"{name}\"."),
+        1..=MOST_GROUPS => Ok(Subject::Groups(groups)),
+        count => refuse!(
+            "The column \"{name}\" has {count} different values, and at most {MOST_GROUPS} curves \
+             can be told apart. Choose another column, or keep only some of its groups."
+        ),
+    }
+}
+
+/// The mean z-score of the genes that each patient has a value for.
+fn score(
+    data: &Prepared,
+    [up, down]: [&[usize]; 2],
+    patients: &Cohort,
+    output: &mut Output,
+) -> Result<Measure> {
+    let (ids, values) = (&data.expression.genes, &data.expression.values);
+    if let Some(&gene) = up.iter().find(|gene| down.contains(gene)) {
+        refuse!("{} both raises and lowers the score. Remove it from one list.", ids[gene]);
+    }
+    let (mut totals, mut constant) = (vec![[0.0; 2]; values.columns()], Vec::new());
+    for (&gene, sign) in up.iter().map(|gene| (gene, 1.0)).chain(down.iter().map(|g| (g, -1.0))) {
+        let mut present = patients.gather(values.row(gene));
+        present.retain(|value| value.is_finite());
+        let (mean, sd) = (moments::mean(&present), moments::variance(&present).sqrt());
+        if !(sd.is_normal() && sd > 1e-11 * mean.abs()) {
+            constant.push(&ids[gene]);
+            continue;
+        }
+        for ([total, count], value) in totals.iter_mut().zip(values.row(gene)) {
+            if value.is_finite() {
+                *total += sign * (value - mean) / sd;
+                *count += 1.0;
+            }
+        }
+    }
+    let used = words::counted(up.len() + down.len() - constant.len(), "gene");
+    if !constant.is_empty() {
+        let genes = words::counted(constant.len(), "gene");
+        let text = format!("The score leaves out {genes} with no variation among the patients.");
+        output.notices.push(Notice::warning(text).listing(constant));
+    }
+    let names = |genes: &[usize]| words::list(genes.iter().map(|&gene| &ids[gene]), "and");
+    output.methods += &format!(" The score was the mean z-score of {used}");
+    if !up.is_empty() {
+        output.methods += &format!(" ({})", names(up));
+    }
+    if !down.is_empty() {
+        output.methods += &format!(", with the sign reversed for {}", names(down));
+    }
+    output.methods += ".";
+    let row = totals.iter().map(|[total, count]| total / count).collect();
+    Ok(Measure::new("score", format!("Score (mean z-score of {used})"), row, patients))
+}

@@ -1,0 +1,73 @@
+//! How well a Cox model orders patients that it was not fitted to.
+
+use rand::seq::SliceRandom;
+
+use super::{Cohort, Concordance, CoxModel};
+use crate::error::Result;
+use crate::job::Job;
+use crate::math::moments::mean;
+
+pub const FOLDS: usize = 5;
+pub const REPEATS: usize = 20;
+
+/// Repeated cross-validation. The folds depend on the cohort and the seed alone, so that models
+/// can be compared on the same ones.
+pub struct CrossValidation {
+    /// One for each repeat, from the pairs within each fold. NaN if no pair had a known order.
+    pub concordances: Vec<f64>,
+    /// Each patient's log hazard from the models that were fitted without them, averaged.
+    pub risks: Vec<f64>,
+}
+
+impl CrossValidation {
+    /// `rows` are as for [`CoxModel::fit`].
+    pub fn of(cohort: &Cohort, rows: &[&[f64]], job: &Job) -> Result<Self> {
+        let repeats = job.map(
+            REPEATS,
+            || (),
+            |(), repeat| run_once(cohort, rows, &deal(cohort, repeat, job)),
+        )?;
+        let risk =
+            |at: usize| repeats.iter().map(|(_, risks)| risks[at]).sum::<f64>() / REPEATS as f64;
+        Ok(Self {
+            concordances: repeats.iter().map(|(pairs, _)| pairs.index()).collect(),
+            risks: (0..cohort.len()).map(risk).collect(),
+        })
+    }
+
+    /// Over the repeats that have one.
+    pub fn concordance(&self) -> f64 {
+        mean(&self.concordances.iter().copied().filter(|index| !index.is_nan()).collect::<Vec<_>>())
+    }
+}
+
+/// Each patient's fold, with the events spread evenly.
+fn deal(cohort: &Cohort, repeat: usize, job: &Job) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..cohort.len()).collect();
+    order.shuffle(&mut job.random("folds", repeat as u64));
+    order.sort_by_key(|&at| cohort.events()[at]);
+    let mut folds = vec![0; cohort.len()];
+    order.iter().enumerate().for_each(|(turn, &at)| folds[at] = turn % FOLDS);
+    folds
+}
+
+fn run_once(cohort: &Cohort, rows: &[&[f64]], folds: &[usize]) -> (Concordance, Vec<f64>) {
+    let (mut pairs, mut risks) = (Concordance::default(), vec![0.0; cohort.len()]);
+    for fold in 0..FOLDS {
+        let training = cohort.subset(|at| folds[at] != fold);
+        let weights = CoxModel::fit(&training, rows.iter().copied()).weights();
+        let held_out: Vec<usize> = (0..cohort.len()).filter(|&at| folds[at] == fold).collect();
+        for (row, weight) in rows.iter().zip(weights) {
+            let centre = mean(&training.gather(row));
+            held_out
+                .iter()
+                .for_each(|&at| risks[at] += weight * (row[cohort.samples()[at]] - centre));
+        }
+        let held_out: Vec<f64> = held_out.iter().map(|&at| risks[at]).collect();
+        let counted = Concordance::of(&cohort.subset(|at| folds[at] == fold), &held_out);
+        pairs.concordant += counted.concordant;
+        pairs.discordant += counted.discordant;
+        pairs.tied += counted.tied;
+    }
+    (pairs, risks)
+}
