@@ -29,8 +29,8 @@ pub enum Coding {
 /// The rows of the genes, each once.
 pub fn find_genes(data: &Prepared, ids: &[GeneId]) -> Result<Vec<usize>> {
     let mut rows = Vec::new();
-    for id in ids {
-        let row = data.expression.find_gene(id)?;
+    for row in data.expression.find_genes(ids.iter().map(|id| &**id)) {
+        let row = row?;
         if !rows.contains(&row) {
             rows.push(row);
         }
