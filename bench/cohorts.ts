@@ -15,18 +15,27 @@ export interface CohortFiles {
   expression: string;
   samples: string;
   sets: string;
+  ranks: string;
 }
 
 const folder = join(root, "bench/data");
 
 export function filesOf(cohort: Cohort): CohortFiles {
   const stem = join(folder, `${cohort.scale}-${cohort.genes}x${cohort.samples}`);
-  const files = { expression: `${stem}.csv`, samples: `${stem}-samples.csv`, sets: `${stem}.gmt` };
+  const files = {
+    expression: `${stem}.csv`,
+    samples: `${stem}-samples.csv`,
+    sets: `${stem}.gmt`,
+    ranks: `${stem}.rnk`,
+  };
   if (!existsSync(files.expression)) {
     mkdirSync(folder, { recursive: true });
     const source = random.randomLcg(0.5);
     writeFileSync(files.samples, sheet(cohort, source));
-    writeFileSync(files.sets, geneSets(cohort, source));
+    const sets = geneSets(cohort, source);
+    const lines = sets.map((members, set) => [`SET${set}`, "simulated", ...members].join("\t"));
+    writeFileSync(files.sets, `${lines.join("\n")}\n`);
+    writeFileSync(files.ranks, ranking(cohort, sets, source));
     writeMatrix(`${stem}.part`, cohort, source);
     renameSync(`${stem}.part`, files.expression);
   }
@@ -58,14 +67,24 @@ function sheet({ samples }: Cohort, source: () => number): string {
 }
 
 /** 2,000 sets of 15 to 500 genes, most of them small. */
-function geneSets({ genes }: Cohort, source: () => number): string {
-  const lines = indices(2000).map((set) => {
+function geneSets({ genes }: Cohort, source: () => number): Set<string>[] {
+  return indices(2000).map(() => {
     const size = Math.min(Math.round(15 * (500 / 15) ** (source() ** 1.5)), genes);
     const members = new Set<string>();
     while (members.size < size) members.add(`G${Math.floor(source() * genes)}`);
-    return [`SET${set}`, "simulated", ...members].join("\t");
+    return members;
   });
-  return `${lines.join("\n")}\n`;
+}
+
+/** Noise, in which one set in fifty is shifted, so that some p-values are very small. */
+function ranking({ genes }: Cohort, sets: Set<string>[], source: () => number): string {
+  const normal = random.randomNormal.source(source)();
+  const shifted = sets.filter((_, set) => set % 50 === 0);
+  const lines = indices(genes).map((gene) => {
+    const shifts = shifted.map((members, set) => (members.has(`G${gene}`) ? (set % 2) - 0.5 : 0));
+    return `G${gene}\t${shifts.reduce((sum, shift) => sum + 1.6 * shift, normal()).toFixed(6)}\n`;
+  });
+  return lines.join("");
 }
 
 function writeMatrix(path: string, cohort: Cohort, source: () => number): void {

@@ -35,21 +35,22 @@ export async function timeInPage(
   await page.evaluate(() =>
     document.head.insertAdjacentHTML("beforeend", '<input id="files" type="file" multiple>'),
   );
-  await page.setInputFiles("#files", [files.expression, files.samples, files.sets]);
+  await page.setInputFiles(
+    "#files",
+    workload.files.map((role) => files[role]),
+  );
 
-  const timing = await page.evaluate(async ({ analysis, options, cohort, sets }) => {
-    const [expression, samples, setFile] =
-      document.querySelector<HTMLInputElement>("#files")?.files ?? [];
+  const timing = await page.evaluate(async ({ analysis, options, cohort, files: roles }) => {
+    const picked = document.querySelector<HTMLInputElement>("#files")?.files;
     let blockedMs = 0;
     new PerformanceObserver((list) => {
       blockedMs = Math.max(blockedMs, ...list.getEntries().map(({ duration }) => duration));
     }).observe({ type: "longtask" });
 
     let start = performance.now();
-    await ogive.load(
-      { expression, samples: analysis ? samples : undefined, sets: sets && setFile },
-      { scale: cohort.scale },
-    );
+    await ogive.load(Object.fromEntries(roles.map((role, index) => [role, picked?.[index]])), {
+      scale: cohort.scale,
+    });
     if (analysis) {
       start = performance.now();
       await ogive.run(analysis, options);

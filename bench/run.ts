@@ -8,7 +8,7 @@ import { browserPath } from "../scripts/browser.ts";
 import { serve } from "../scripts/server.ts";
 import { filesOf } from "./cohorts.ts";
 import { type Timing, timeInPage } from "./page.ts";
-import { installPeers, peerSeconds } from "./peers.ts";
+import { installR, peerSeconds } from "./peers.ts";
 import { workloads } from "./workloads.ts";
 
 const FRESH_PAGES = 3;
@@ -24,7 +24,7 @@ const { values: flags, positionals: names } = parseArgs({
 });
 
 if (flags.build) await import("../scripts/build.ts");
-if (flags.peers) installPeers();
+if (flags.peers) installR();
 const { server, address } = await serve(0);
 const browser = await chromium.launch({ executablePath: browserPath() });
 

@@ -1,7 +1,13 @@
-# limma's moderated t, with 8 coefficients: the group, six batches and age.
+# limma-rust's own timing of its fit and moderation, the best of three. 8 coefficients: the group,
+# six batches and age.
 paths <- commandArgs(trailingOnly = TRUE)
-values <- as.matrix(data.table::fread(paths[1]), rownames = 1)
-design <- model.matrix(~ batch + age + group, read.csv(paths[2]))
-suppressPackageStartupMessages(library(limma))
-time <- system.time(topTable(eBayes(lmFit(values, design)), ncol(design), Inf))
-cat("\n", time[["elapsed"]], "\n")
+samples <- read.csv(paths[2], row.names = 1)
+design <- tempfile(fileext = ".csv")
+write.csv(model.matrix(~ batch + age + group, samples), design)
+timing <- tempfile()
+seconds <- replicate(3, {
+  words <- c("--exprs", paths[1], "--design", design, "--coef", "grouptreated", "--timing-json", timing)
+  stopifnot(system2("limma", shQuote(words), stdout = FALSE, stderr = FALSE) == 0)
+  as.numeric(sub(".*: ", "", grep("total_s", readLines(timing), value = TRUE)))
+})
+cat(min(seconds), "\n")

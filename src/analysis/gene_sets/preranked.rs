@@ -13,7 +13,7 @@ use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::ModelOptions;
 use crate::analysis::parts::sets::SetOptions;
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
-use crate::data::option::CategoryColumn;
+use crate::data::option::{CategoryColumn, FileName};
 use crate::data::words::{count, counted, percent};
 use crate::data::{Notice, Ranks};
 use crate::error::{Result, refuse};
@@ -27,6 +27,11 @@ const MANY_TIES: f64 = 0.1;
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Preranked {
+    /// # Ranking
+    /// A file with a gene and a signed score on each line, such as an RNK file. Without one, the
+    /// loaded ranking is used, or else the genes are ranked by how they differ between groups.
+    ranks: Option<FileName>,
+
     #[serde(flatten)]
     sets: SetOptions,
 
@@ -54,7 +59,7 @@ pub struct Preranked {
 impl Default for Preranked {
     fn default() -> Self {
         let (sets, threshold) = Default::default();
-        Self { sets, group: None, power: 1.0, permutations: 2000, threshold }
+        Self { ranks: None, sets, group: None, power: 1.0, permutations: 2000, threshold }
     }
 }
 
@@ -73,7 +78,15 @@ impl Analysis for Preranked {
 
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let mut words = Output::default();
-        let (ranks, wording, heat) = match (&context.dataset.ranks, &context.prepared) {
+        let given = match &self.ranks {
+            Some(name) => {
+                let read = read_ranks(context.file(name)?, &context.limits, &job.part(0.0))?;
+                words.notices = read.notices;
+                Some(read.content.into())
+            }
+            None => context.dataset.ranks.clone(),
+        };
+        let (ranks, wording, heat) = match (&given, &context.prepared) {
             (Some(ranks), data) => {
                 words.methods = format!(
                     "{} were ranked by the given scores.",
