@@ -17,6 +17,7 @@ use crate::data::option::{CategoryColumn, FileName};
 use crate::data::words::{count, counted, percent};
 use crate::data::{Notice, Ranks};
 use crate::error::{Result, refuse};
+use crate::import::read_ranks;
 use crate::job::{DEFAULT_SEED, Job};
 use crate::stats::gene_set::preranked::{self, RankedTest, SMALLEST_P};
 use crate::stats::gene_set::walk::Ranking;
