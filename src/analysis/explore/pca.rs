@@ -27,6 +27,7 @@ pub struct Pca {
     /// # Colour by
     /// The column that colours the samples. With none, it is the study's groups if they are set,
     /// and otherwise the column that goes best with the components shown.
+    #[schemars(extend("guessed" = true))]
     pub color: Option<AnyColumn>,
 
     /// # Join pairs

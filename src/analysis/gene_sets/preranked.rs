@@ -39,7 +39,7 @@ pub struct Preranked {
     /// # Rank by groups
     /// Without a ranking, genes are ranked by how they differ between the groups in this column.
     /// For pairs or other terms, run differential expression and send its result here.
-    #[schemars(extend("advanced" = true))]
+    #[schemars(extend("advanced" = true, "guessed" = true))]
     group: Option<CategoryColumn>,
 
     /// # Power

@@ -19,9 +19,11 @@ pub struct OutcomeOptions {
     /// # Time
     /// The column with each patient's time to the event or to last contact. By default, that of
     /// the first outcome recognised in the sample sheet.
+    #[schemars(extend("guessed" = true))]
     pub time: Option<NumberColumn>,
     /// # Status
     /// The column that says whether the event happened, such as 1 and 0, or dead and alive.
+    #[schemars(extend("guessed" = true))]
     pub event: Option<AnyColumn>,
 }
 

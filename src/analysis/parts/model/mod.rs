@@ -24,12 +24,13 @@ use terms::Term;
 pub struct ModelOptions {
     /// # Groups
     /// The column with the groups to compare. If empty, the one column that clearly holds them.
+    #[schemars(extend("guessed" = true))]
     pub group: Option<CategoryColumn>,
 
     /// # Reference group
     /// The group that changes are measured from. If empty, the one named like a control, or else
     /// the first.
-    #[schemars(extend("levels_of" = "group"))]
+    #[schemars(extend("levels_of" = "group", "guessed" = true))]
     pub reference: Option<String>,
 
     /// # Compared group

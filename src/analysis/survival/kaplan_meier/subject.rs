@@ -23,6 +23,7 @@ const MOST_GROUPS: usize = 12;
 pub struct SubjectOptions {
     /// # Genes
     /// One gene, or several for a score: the mean of their standardised values.
+    #[schemars(extend("in_example" = ["AURKA"]))]
     genes: Vec<GeneId>,
 
     /// # Column

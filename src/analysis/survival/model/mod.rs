@@ -38,6 +38,7 @@ pub struct ChosenModel {
     /// # Genes
     /// The genes of the model. With no genes and no columns chosen, it takes the usual clinical
     /// columns that the sheet has, such as age and stage.
+    #[schemars(extend("in_example" = ["AURKA", "ESR1"]))]
     genes: Vec<GeneId>,
     #[serde(flatten)]
     adjustment: Adjustment,
