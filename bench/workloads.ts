@@ -42,7 +42,7 @@ export const workloads: Workload[] = [
   workload("read", ["data.table fread", 1], large, null, {}, ["expression"]),
   workload("shapes", ["R: mclust, Shapiro, KS", 30], large, "shapes"),
   workload("log-rank", ["survdiff", 30], large, "markers", { ...survival, split: "median" }),
-  workload("cox", ["coxph.fit", 3], large, "cox", survival),
+  workload("cox", ["coxph.fit", 3], large, "cox", { ...survival, covariates: ["age"] }),
   workload(
     "forest",
     ["randomForestSRC", 10],

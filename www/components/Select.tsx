@@ -25,7 +25,9 @@ export function Select({ id, label, entries, blank, value, onPick }: Props) {
       onChange={({ currentTarget }) => onPick(currentTarget.value)}
     >
       {blank !== undefined && (
-        <option value="">{entries.length > 0 ? blank : "Nothing to choose"}</option>
+        <option value="">
+          {entries.length > 0 || blank === "Automatic" ? blank : "Nothing to choose"}
+        </option>
       )}
       {gone && <option value={value}>{value}</option>}
       {entries.map((entry) => (

@@ -21,7 +21,7 @@ use crate::stats::fdr::benjamini_hochberg;
 pub struct OverRepresentation {
     /// # Genes
     /// The list to look at, as symbols, aliases, Entrez ids or Ensembl ids.
-    #[schemars(extend("needed" = true, "in_example" = ["BIRC5", "BUB1", "CCNB1", "CDC20", "MKI67", "TOP2A"]))]
+    #[schemars(extend("needed" = true, "in_example" = ["AURKA", "BUB1", "CCNB1", "CDC20", "MKI67", "TOP2A"]))]
     genes: Vec<GeneId>,
 
     #[serde(flatten)]
