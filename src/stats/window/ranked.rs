@@ -1,0 +1,190 @@
+//! The ranked mean, standard deviation and weight of genes in each window, and their tests.
+
+use wide::bytemuck::cast;
+use wide::f32x16;
+
+use super::adjust::Adjusted;
+use super::fixed_point::{FixedPoint, Sums};
+use super::{Arrangements, Selector, Windows};
+use crate::error::{Result, try_with_capacity};
+use crate::job::Job;
+use crate::math::Matrix;
+
+/// A window with fewer pairs of either stratum has no weights.
+pub const FEWEST_OF_A_STRATUM: usize = 3;
+
+/// The ranks that are followed, in thousandths of the genes.
+const RANKS: [usize; 5] = [10, 25, 50, 100, 250];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hypothesis {
+    /// The label 1 flips a pair's sign.
+    CaseControl,
+    /// The label at each place in time is the pair that stands there.
+    Time,
+    /// The label is the stratum.
+    Strata,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Statistic {
+    /// The size of the mean, ranked from the largest.
+    Mean,
+    /// The size of the mean over the standard deviation, ranked from the largest.
+    StandardizedMean,
+    /// The standard deviation, ranked from the smallest.
+    Deviation,
+    /// The size of (m₁ - m₀) / √(s₁² + s₀²), ranked from the largest.
+    Weight,
+}
+
+#[derive(Clone, Debug)]
+pub struct RankedTest {
+    pub hypothesis: Hypothesis,
+    pub statistics: Vec<Statistic>,
+    pub ranks: Vec<usize>,
+    /// The cells go by window, then by statistic, then by rank.
+    pub adjusted: Adjusted,
+}
+
+impl RankedTest {
+    /// With `standardize`, [`Statistic::StandardizedMean`] takes the place of the mean.
+    pub fn new(
+        values: &Matrix,
+        windows: &Windows,
+        hypothesis: Hypothesis,
+        standardize: bool,
+        arrangements: &Arrangements,
+        job: &Job,
+    ) -> Result<Self> {
+        let genes = values.columns();
+        let mean = if standardize { Statistic::StandardizedMean } else { Statistic::Mean };
+        let statistics = match hypothesis {
+            Hypothesis::CaseControl => vec![mean],
+            Hypothesis::Time => vec![Statistic::Deviation, mean],
+            Hypothesis::Strata => vec![Statistic::Weight],
+        };
+        let mut ranks = RANKS.map(|share| (genes * share).div_ceil(1000)).to_vec();
+        ranks.dedup();
+
+        let is_centred = hypothesis != Hypothesis::CaseControl;
+        let data = FixedPoint::new(values, windows.largest(), is_centred, &job.part(0.01))?;
+        let width = windows.count() * statistics.len() * ranks.len();
+        let length = width.saturating_mul(arrangements.count());
+        let mut found = try_with_capacity(length)?;
+        found.resize(length, f32::NAN);
+        let scratch = || (Sweep::new(&data, genes, hypothesis, &statistics, &ranks), Vec::new());
+        job.part(0.96).for_each_row(
+            &mut found,
+            width,
+            scratch,
+            |(sweep, labels), index, row| {
+                // A block of many arrangements would be slow to notice a cancel.
+                if job.advance(0.0).is_ok() {
+                    arrangements.fill(index, job, labels);
+                    sweep.run(windows, labels, row);
+                }
+            },
+        )?;
+
+        let sign = |&statistic| if statistic == Statistic::Deviation { -1.0 } else { 1.0 };
+        let signs: Vec<f64> = statistics.iter().flat_map(|s| vec![sign(s); ranks.len()]).collect();
+        let adjusted = Adjusted::new(&found, width, &signs, &job.part(0.03))?;
+        Ok(Self { hypothesis, statistics, ranks, adjusted })
+    }
+
+    /// The window, the statistic and the rank of a cell.
+    pub fn place(&self, cell: usize) -> (usize, Statistic, usize) {
+        let (row, statistics) = (cell / self.ranks.len(), &self.statistics);
+        let rank = self.ranks[cell % self.ranks.len()];
+        (row / statistics.len(), statistics[row % statistics.len()], rank)
+    }
+}
+
+/// One pass over the windows, for one arrangement.
+struct Sweep<'a> {
+    data: &'a FixedPoint,
+    hypothesis: Hypothesis,
+    /// One for each stratum that is told apart.
+    sums: Vec<Sums<'a>>,
+    scores: Vec<f32>,
+    /// Each statistic, with its ranks counted from the largest score.
+    followed: Vec<(Statistic, Vec<usize>, Selector)>,
+}
+
+impl<'a> Sweep<'a> {
+    fn new(
+        data: &'a FixedPoint,
+        genes: usize,
+        hypothesis: Hypothesis,
+        statistics: &[Statistic],
+        ranks: &[usize],
+    ) -> Self {
+        let strata = if hypothesis == Hypothesis::Strata { 2 } else { 1 };
+        let sums = (0..strata).map(|_| Sums::new(data, statistics != [Statistic::Mean])).collect();
+        let follow = |&statistic: &Statistic| {
+            let is_reversed = statistic == Statistic::Deviation;
+            let from_largest = |&rank: &usize| if is_reversed { genes + 1 - rank } else { rank };
+            (statistic, ranks.iter().map(from_largest).collect(), Selector::default())
+        };
+        let followed = statistics.iter().map(follow).collect();
+        Self { data, hypothesis, sums, scores: Selector::scores(genes), followed }
+    }
+
+    fn run(&mut self, windows: &Windows, labels: &[u32], row: &mut [f32]) {
+        self.sums.iter_mut().for_each(Sums::clear);
+        let by_window = row.chunks_exact_mut(row.len() / windows.count());
+        for ((leaving, entering), cells) in windows.steps().zip(by_window) {
+            leaving.for_each(|place| self.change(place, labels[place], true));
+            entering.for_each(|place| self.change(place, labels[place], false));
+            if self.sums.iter().any(|sums| sums.count() < FEWEST_OF_A_STRATUM) {
+                continue;
+            }
+            let by_statistic = cells.chunks_exact_mut(cells.len() / self.followed.len());
+            for ((statistic, ranks, selector), found) in self.followed.iter_mut().zip(by_statistic)
+            {
+                squared_scores(*statistic, self.data, &self.sums, &mut self.scores);
+                selector.select(&self.scores, ranks, found);
+                found.iter_mut().for_each(|square| *square = square.sqrt());
+            }
+        }
+    }
+
+    fn change(&mut self, place: usize, label: u32, leaves: bool) {
+        match self.hypothesis {
+            Hypothesis::CaseControl => self.sums[0].change(place, label == 1, leaves),
+            Hypothesis::Time => self.sums[0].change(label as usize, false, leaves),
+            Hypothesis::Strata => {
+                if let Some(sums) = self.sums.get_mut(label as usize) {
+                    sums.change(place, false, leaves);
+                }
+            }
+        }
+    }
+}
+
+/// Squares are in the same order as the statistics, and need no root for each gene.
+fn squared_scores(statistic: Statistic, data: &FixedPoint, sums: &[Sums], scores: &mut [f32]) {
+    let scores = scores.as_chunks_mut::<16>().0.iter_mut();
+    let store = |(score, square): (&mut [f32; 16], f32x16)| *score = cast(square);
+    let means = (sums[0].means().zip(&data.units).zip(&data.centres))
+        .map(|((mean, &unit), &centre)| mean * unit + centre);
+    let variances =
+        sums[0].variances().zip(&data.units).map(|(variance, &unit)| variance * unit * unit);
+    match statistic {
+        Statistic::Mean => scores.zip(means.map(|mean| mean * mean)).for_each(store),
+        Statistic::Deviation => scores.zip(variances).for_each(store),
+        Statistic::StandardizedMean => {
+            // The genes that fill the last vector have no variance.
+            let least = f32x16::splat(f32::MIN_POSITIVE);
+            let square =
+                |(mean, variance): (f32x16, f32x16)| mean * mean / variance.fast_max(least);
+            scores.zip(means.zip(variances).map(square)).for_each(store);
+        }
+        Statistic::Weight => {
+            let gaps = sums[0].means().zip(sums[1].means()).map(|(a, b)| b - a);
+            let spreads = sums[0].variances().zip(sums[1].variances()).map(|(a, b)| a + b);
+            scores.zip(gaps.zip(spreads).map(|(gap, spread)| gap * gap / spread)).for_each(store);
+        }
+    }
+}
