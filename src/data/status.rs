@@ -20,6 +20,32 @@ const DISEASE_SPECIFIC_NAMES: &str = "dss css specific";
 
 /// Whether `label` in the column `name` says that the event happened. `None` if it is unclear.
 pub fn is_event(name: &str, label: &str) -> Option<bool> {
+    let (name, legend) = split_legend(name);
+    let entries = legend.split([',', ';', '/']).filter_map(|entry| {
+        let (left, right) = entry.split_once('=')?;
+        let (left, right) = (squash(left), squash(right));
+        Some(if right.len() < left.len() { (right, left) } else { (left, right) })
+    });
+    let entries: Vec<(String, String)> = entries.collect();
+    let is_code = label.parse::<u8>().is_ok();
+    match (entries.iter().find(|(code, _)| *code == squash(label)), &entries[..]) {
+        (Some((_, phrase)), _) => meaning(name, phrase),
+        (None, [(_, phrase)]) if is_code => meaning(name, phrase).map(|is_event| !is_event),
+        (None, [_, _, ..]) if is_code => None,
+        _ => meaning(name, label),
+    }
+}
+
+/// A column's name, and the key to its codes in a name such as `status (0=dead, 1=alive)`.
+pub fn split_legend(name: &str) -> (&str, &str) {
+    match name.split_once(['(', '[', ':']) {
+        Some(parts) if parts.1.contains('=') => parts,
+        _ if name.contains('=') => name.split_once(' ').unwrap_or((name, "")),
+        _ => (name, ""),
+    }
+}
+
+fn meaning(name: &str, label: &str) -> Option<bool> {
     let name = squash(name);
     let named = |parts: &str| parts.split(' ').any(|part| name.contains(part));
     // cBioPortal writes both a code and its meaning, as in "1:DECEASED".

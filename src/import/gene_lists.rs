@@ -27,10 +27,11 @@ pub fn listed_genes(document: &Document, grid: &Grid, reviewer: &mut Reviewer) -
     cells.into_iter().filter(|id| !id.is_empty()).map(Into::into).collect()
 }
 
-/// The rows below `header`, without its repeats and without totals.
+/// The rows below `header`, without its repeats, a row of dashes for units, or totals.
 pub fn rows_of_ids<'a>(grid: &'a Grid, header: &Header, reviewer: &mut Reviewer) -> Vec<&'a Row> {
     let (totals, rows): (Vec<&Row>, Vec<&Row>) = (grid.rows_from(header.body))
         .filter(|row| row.cells != header.names)
+        .filter(|row| !row.cell(0).is_empty() || !row.filled().all(|text| text == "-"))
         .partition(|row| names::is_summary_row(row.cell(0)));
     let totals = totals.into_iter().map(Row::excerpt).collect();
     reviewer.list(Notice::info, "Set aside as totals, not genes", "row", totals);

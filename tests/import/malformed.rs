@@ -50,3 +50,14 @@ fn a_choice_that_does_not_exist() {
     choosing(&input, &[("samples-in:m.csv", "both")]).is_refused(&["\"both\"", "columns or rows"]);
     choosing(&input, &[("colour", "red")]).is_refused(&["\"colour\"", "role:m.csv"]);
 }
+
+#[test]
+fn a_sample_with_more_words_than_numbers_is_not_dropped() {
+    file("m.csv", "gene,A,B,C\ng,1,<LOD,3\nh,2,<LOD,4\ni,1,2,3\n").is_refused(&["line 2", "(B)"]);
+}
+
+#[test]
+fn a_line_for_each_gene_and_sample() {
+    let text = "gene,sample,value\nTP53,A,1.5\nTP53,B,2\nMYC,A,3\nMYC,B,4\n";
+    file("m.csv", text).is_refused(&["one value on each line", "a column for each sample"]);
+}

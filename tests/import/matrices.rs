@@ -139,3 +139,18 @@ fn roles_are_recognised_in_any_order_and_can_be_changed() {
     assert_eq!(loaded.is_the_matrix().notes(&["e.pdf"]).labels("group"), "y,x,x");
     assert!(choosing(&input, &[("role:d.txt", "none")]).data().ranks.is_none());
 }
+
+#[test]
+fn one_of_several_measures_is_used_for_every_sample() {
+    let input = [("m.csv", "gene,A_fpkm,B_fpkm,A_count,B_count\ng,3.1,4.2,100,200\n")];
+    files(&input).holds("g", "A,B", &[100.0, 200.0]);
+    let fpkm = choosing(&input, &[("values", "fpkm")]);
+    assert_eq!(fpkm.holds("g", "A,B", &[3.1, 4.2]).data().scale.scale, Some(Scale::Linear));
+    for header in [
+        "A,Detection Pval,B,Detection Pval",
+        "A.AVG_Signal,A.Detection Pval,B.AVG_Signal,B.Detection Pval",
+    ] {
+        let loaded = file("m.csv", format!("ID_REF,{header}\nILMN_1,100.5,0.01,200.5,0.2\n"));
+        loaded.holds("ILMN_1", "A,B", &[100.5, 200.5]);
+    }
+}

@@ -90,3 +90,23 @@ fn groups_guessed_from_names_can_be_edited_and_yield_to_a_sheet() {
     let sheet = "id,group\nT3,a\nT41,b\nT108,a\nC007,b\nC2,a\n";
     assert_eq!(with_sheet("T3,T41,T108,C007,C2", sheet, &[]).labels("group"), "a,b,a,b,a");
 }
+
+#[test]
+fn codes_with_a_decimal_point_are_still_groups() {
+    let loaded = with_sheet("A,B,C", "id,batch,smoker\nA,1.0,0.0\nB,2.0,1.0\nC,,\n", &[]);
+    assert_eq!(
+        [loaded.column("batch").kind, loaded.column("smoker").kind],
+        [ColumnKind::Category; 2]
+    );
+}
+
+#[test]
+fn points_that_may_group_thousands_are_asked_about() {
+    let sheet = "id;days\nA;733\nB;1.066\n";
+    let open = with_sheet("A,B", sheet, &[]);
+    assert_refused(open.column("days").as_numbers(), &["\"1.066\"", "decimal:days"]);
+    assert_eq!(with_sheet("A,B", sheet, &[("decimal:days", "comma")]).labels("days"), "733,1066");
+    let shown = with_sheet("A,B", "id;days;kg\nA;733;60,5\nB;1.066;71\n", &[]);
+    assert_eq!(shown.labels("days"), "733,1066");
+    assert_eq!(with_sheet("A,B", "id,x\nA,2.125\nB,1.066\n", &[]).labels("x"), "2.125,1.066");
+}

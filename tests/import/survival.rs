@@ -80,3 +80,17 @@ fn a_patient_counts_once_and_by_a_tumour_of_any_kind() {
         );
     }
 }
+
+#[test]
+fn a_key_in_the_name_of_the_status_is_followed() {
+    for (name, events) in [
+        ("Death (1=yes)", [1.0, 0.0]),
+        ("status (0=alive; 1=dead)", [1.0, 0.0]),
+        ("status (alive = 1 / dead = 0)", [0.0, 1.0]),
+        ("status (0=dead)", [0.0, 1.0]),
+        ("status 1=censored", [0.0, 1.0]),
+    ] {
+        let sheet = format!("id,Survival (months),{name}\nA,5,1\nB,9,0\n");
+        assert_endpoint(&with_sheet("A,B", &sheet, &[]), &[5.0, 9.0], &events);
+    }
+}

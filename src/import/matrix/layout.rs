@@ -1,8 +1,8 @@
 //! Works out from the first rows of a matrix which columns hold ids, values and annotation.
 
 use super::formats::{self, Format, STAR_COLUMNS};
-use super::orientation;
 use super::preview::Preview;
+use super::{measures, orientation};
 use crate::data::ScaleEvidence;
 use crate::error::{Result, refuse};
 use crate::import::review::Reviewer;
@@ -62,7 +62,7 @@ impl Layout {
 
         let mut holds_values =
             preview.value_columns(id_column, format, samples_in_rows, reviewer)?;
-        let measure = preview.choose_measure(format, &mut holds_values, reviewer)?;
+        let measure = measures::choose(&preview, format, &mut holds_values, reviewer)?;
         let (values, others): (Vec<usize>, Vec<usize>) =
             (0..holds_values.len()).partition(|&column| holds_values[column]);
         if values.is_empty() {
@@ -73,12 +73,18 @@ impl Layout {
                 preview.names.join(" ").chars().take(80).collect::<String>()
             );
         }
+        if values.len() == 1 {
+            preview.refuse_long_table(&others)?;
+        }
         let label_columns = preview.label_columns(id_column, &others, samples_in_rows, reviewer)?;
         let cells =
             preview.rows.iter().flat_map(|row| values.iter().map(|&column| row.cell(column)));
         let mark = cell::settle_mark(document, cells, reviewer)?;
 
-        let value_names = preview.value_names(&values, format, samples_in_rows);
+        let mut value_names = preview.value_names(&values, format, samples_in_rows);
+        if let Some(measure) = &measure {
+            value_names.iter_mut().for_each(|name| *name = measure.sample_of(name).into());
+        }
         let attributes = match format {
             _ if samples_in_rows => Vec::new(),
             Format::Geo => geo_attributes_of(grid, &value_names),
@@ -94,7 +100,7 @@ impl Layout {
             samples_in_rows,
             mark,
             attributes,
-            scale: format.scale().or_else(|| formats::scale_of_measure(&measure?)),
+            scale: format.scale().or_else(|| formats::scale_of_measure(&measure?.name)),
         })
     }
 }

@@ -4,6 +4,7 @@ mod body;
 mod formats;
 mod genes;
 mod layout;
+mod measures;
 mod merge;
 mod orientation;
 mod preview;

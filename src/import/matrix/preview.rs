@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::formats::{self, Format, STAR_COLUMNS};
+use super::formats::Format;
 use crate::data::Notice;
 use crate::error::{Result, refuse};
 use crate::import::names;
@@ -150,6 +150,15 @@ impl<'a> Preview<'a> {
         let mut holds: Vec<bool> =
             (0..width).map(|column| could_hold(column) && !is_annotation(column)).collect();
         let first = holds.iter().position(|&holds| holds);
+        // Between samples, a column with some numbers is a sample with faults, which must be named.
+        for column in first.unwrap_or(0)..holds.iter().rposition(|&holds| holds).unwrap_or(0) {
+            holds[column] = holds[column]
+                || (!samples_in_rows
+                    && column != id_column
+                    && !self.names[column].is_empty()
+                    && !is_annotation(column)
+                    && self.cells(column).any(cell::is_number));
+        }
         let offered: Vec<usize> = (0..width)
             .filter(|&column| could_hold(column))
             .filter(|&column| column < first.unwrap_or(0) + OFFERED_COLUMNS)
@@ -169,37 +178,19 @@ impl<'a> Preview<'a> {
         Ok(holds)
     }
 
-    /// Where each sample has several columns, keeps one and returns what it measures.
-    pub fn choose_measure(
-        &self,
-        format: Format,
-        holds_values: &mut [bool],
-        reviewer: &mut Reviewer,
-    ) -> Result<Option<String>> {
-        let columns = || (0..self.names.len()).filter(|&column| holds_values[column]);
-        let (cells, mut measures): (&[String], Vec<&str>) = match format {
-            Format::Star => (&self.names, STAR_COLUMNS[1..].into()),
-            Format::Quantified(_, measures) => (&self.names, measures.into()),
-            // Firehose says under each barcode what the column holds.
-            _ => match self.subheaders.first().filter(|row| names::is_gene_id(row.cell(0))) {
-                Some(row) => (&row.cells, columns().map(|column| row.cell(column)).collect()),
-                None => return Ok(None),
-            },
-        };
-        let mut seen = BTreeSet::new();
-        measures.retain(|&measure| seen.insert(measure) && cells.iter().any(|c| c == measure));
-        if measures.is_empty() || !measures.iter().all(|m| formats::scale_of_measure(m).is_some()) {
-            return Ok(None);
+    /// A table with a line for each gene and sample would pass for one sample with repeated genes.
+    pub fn refuse_long_table(&self, label_columns: &[usize]) -> Result<()> {
+        let names = || label_columns.iter().map(|&column| &self.names[column]);
+        if let Some(samples) = names().find(|name| names::is_sample_id(name))
+            && names().any(|name| names::is_gene_id(name))
+        {
+            refuse!(
+                "{} has one value on each line, with its sample in the column \"{samples}\". Save \
+                 it with a row for each gene and a column for each sample.",
+                self.document.name()
+            );
         }
-        let question = "Which values should be used for every sample?";
-        let decision = Decision::on_file("values", &self.document.file, question);
-        let decision = Decision { key: "values".into(), ..decision.among(&measures) };
-        let chosen =
-            reviewer.decide_showing(measures.len() > 1, decision.guess(Some(measures[0])))?;
-        for (column, holds) in holds_values.iter_mut().enumerate() {
-            *holds &= cells.get(column) == chosen.as_ref();
-        }
-        Ok(chosen)
+        Ok(())
     }
 
     pub fn label_columns(

@@ -44,6 +44,11 @@ fn without_unit(text: &str) -> &str {
     text.trim_end_matches(['%', ' '])
 }
 
+/// pandas writes whole numbers as `1.0` once one of them is missing.
+fn whole_number(text: &str) -> Option<u64> {
+    text.strip_suffix(".0").or_else(|| text.strip_suffix(",0")).unwrap_or(text).parse().ok()
+}
+
 fn read_date(column: &RawColumn, text: &str, order: Order) -> Option<Date> {
     let is_named = |_: &Date| names::has_word(&column.name, "date dob dod");
     date::parse(text, order).or_else(|| date::parse_number(text).filter(is_named))
@@ -68,7 +73,11 @@ pub fn interpret(
     );
 
     // One person filled in the sheet, so one column's style settles the doubts of another.
-    let numbers = raw.iter().flat_map(present).filter(|text| text.contains([',', '.']));
+    let shows_mark = |text: &&str| {
+        text.contains([',', '.'])
+            && cell::number(text, DecimalMark::Point) == cell::number(text, DecimalMark::Comma)
+    };
+    let numbers = raw.iter().flat_map(present).filter(shows_mark);
     let sheet_mark = cell::guess_mark(numbers, b'\t').0;
     let kinds: Vec<ColumnKind> =
         raw.iter().map(|column| decide_kind(column, reviewer)).collect::<Result<_>>()?;
@@ -120,8 +129,8 @@ fn decide_kind(column: &RawColumn, reviewer: &mut Reviewer) -> Result<ColumnKind
     let is_compound = ["stage", "grade", "batch"].iter().any(|end| name.ends_with(end));
     let are_codes = (names::has_word(name, GROUP_WORDS) || is_compound)
         && !names::has_word(name, MEASURE_WORDS)
-        && present(column).all(|text| text.parse::<u64>().is_ok());
-    let is_flag = present(column).all(|text| text == "0" || text == "1");
+        && present(column).all(|text| whole_number(text).is_some());
+    let is_flag = present(column).all(|text| matches!(whole_number(text), Some(0 | 1)));
 
     let guess = if 2 * dates > count {
         ColumnKind::Date
@@ -165,7 +174,14 @@ fn read_numbers(
     reviewer: &mut Reviewer,
 ) -> Result<SampleColumn> {
     let name = &column.name;
-    let (own_mark, example) = cell::guess_mark(present(column).map(without_unit), b',');
+    // The separator is no longer known. Points in "733, 1.066" are doubted as between semicolons.
+    let guess_for = |separator| cell::guess_mark(present(column).map(without_unit), separator);
+    let (own_mark, example) = match guess_for(b';') {
+        (DecimalMark::Unknown, Some(text)) if text.contains('.') => {
+            (DecimalMark::Unknown, Some(text))
+        }
+        _ => guess_for(b','),
+    };
     let guess = match (own_mark, sheet_mark) {
         (DecimalMark::Unknown, _) | (_, DecimalMark::Comma) => sheet_mark,
         _ => own_mark,

@@ -30,6 +30,7 @@ const OUTCOMES: [(&str, &str); 8] = [
 
 /// The rank and label of the outcome that a column's name speaks of. Death has rank 0.
 fn outcome(name: &str) -> (usize, String) {
+    let name = status::split_legend(name).0;
     let mut words = names::words(name);
     let is_overall = names::has_word(name, "os overall vital dead death died deceased alive");
     words.retain(|word| {
