@@ -89,7 +89,7 @@ fn sample_table(data: &Prepared) -> Table {
         ]);
     }
     let mut missing = vec![0.0; values.columns()];
-    for gene in 0..values.rows() {
+    for gene in (0..values.rows()).filter(|_| !data.source.is_complete) {
         let pairs = missing.iter_mut().zip(values.row(gene));
         pairs.for_each(|(missing, value)| *missing += f64::from(value.is_nan()));
     }

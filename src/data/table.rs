@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
@@ -15,6 +16,8 @@ pub struct Table {
     pub title: String,
     pub rows: RowKind,
     /// The first column names the row.
+    #[serde(serialize_with = "in_batches")]
+    #[ts(as = "Vec<Column>")]
     pub columns: Vec<Column>,
 }
 
@@ -188,9 +191,42 @@ impl FromIterator<f64> for Numbers {
     }
 }
 
+/// The columns of a matrix are taken out several at a time, since they share their cache lines.
+fn in_batches<S: Serializer>(columns: &[Column], serializer: S) -> Result<S::Ok, S::Error> {
+    const SIDE_BY_SIDE: usize = 16;
+    let batches = columns.chunks(4 * SIDE_BY_SIDE).map(|batch| {
+        batch.par_chunks(SIDE_BY_SIDE).flat_map_iter(standing_alone).collect::<Vec<Column>>()
+    });
+    serializer.collect_seq(batches.flatten())
+}
+
+/// The same columns, with those of a matrix copied out of it.
+fn standing_alone(columns: &[Column]) -> Vec<Column> {
+    let mut columns = columns.to_vec();
+    let mut shared: Vec<(&mut Numbers, Vec<f64>)> = (columns.iter_mut())
+        .filter_map(|column| match &mut column.values {
+            Values::Number { bytes, .. } if bytes.matrix.columns() > 1 => {
+                let copy = Vec::with_capacity(bytes.matrix.rows());
+                Some((bytes, copy))
+            }
+            _ => None,
+        })
+        .collect();
+    for row in 0..shared.first().map_or(0, |(numbers, _)| numbers.matrix.rows()) {
+        for (Numbers { matrix, column }, copy) in &mut shared {
+            copy.push(matrix.values()[row * matrix.columns() + *column]);
+        }
+    }
+    for (numbers, copy) in shared {
+        *numbers = copy.into_iter().collect();
+    }
+    columns
+}
+
 impl Serialize for Numbers {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        bytes::serialize(&self.matrix.column(self.column).collect::<Vec<f64>>(), serializer)
+        assert_eq!(self.matrix.columns(), 1, "a table copies the columns of a matrix out of it");
+        bytes::serialize(self.matrix.values(), serializer)
     }
 }
 

@@ -67,6 +67,7 @@ pub fn load(
         let imported = matrix::read(&matrices, &sheets, reviewer, job)?;
         let samples = &imported.expression.samples;
         dataset.sheet = samples::read(samples, imported.attributes, &sheets, &matrices, reviewer)?;
+        dataset.is_complete = imported.is_complete;
         (dataset.expression, dataset.scale) = (Some(imported.expression), imported.scale);
     }
     let sets = with_role(Role::Sets);

@@ -4,6 +4,8 @@ mod retain;
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use crate::error::{Result, try_with_capacity};
 
 /// A missing value is NaN.
@@ -24,7 +26,8 @@ impl Matrix {
     pub fn zeros(rows: usize, columns: usize) -> Result<Self> {
         let length = rows.saturating_mul(columns);
         let mut values = try_with_capacity(length)?;
-        values.resize(length, 0.0);
+        // The first touch of a page of memory is slow, so the threads share it out.
+        values.par_extend(rayon::iter::repeat_n(0.0, length).with_min_len(1 << 17));
         Ok(Self { rows, columns, values })
     }
 

@@ -117,7 +117,10 @@ fn narrow(
     record: &mut Record,
     job: &Job,
 ) -> Result<Narrowed> {
-    note_gaps(&mut selection, record, &job.part(0.2))?;
+    match dataset.is_complete {
+        true => job.advance(0.2)?,
+        false => note_gaps(&mut selection, record, &job.part(0.2))?,
+    }
     let mut logarithm = None;
     match scale {
         Scale::Counts => counts::check(&selection, record, &job.part(0.3))?,

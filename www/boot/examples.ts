@@ -2,6 +2,8 @@
 
 import breastExpression from "../../data/breast-gse3143/expression.csv.gz";
 import breastSamples from "../../data/breast-gse3143/samples.csv";
+import curvesExpression from "../../data/simulated-curves/expression.csv.gz";
+import curvesSamples from "../../data/simulated-curves/samples.csv";
 import type { Topic } from "../engine/types.ts";
 
 export interface Example<Content = File> {
@@ -22,5 +24,13 @@ export const EXAMPLES: Example<string>[] = [
     topics: [],
     expression: breastExpression,
     samples: breastSamples,
+  },
+  {
+    id: "simulated-curves",
+    title: "Simulated case-control pairs",
+    description: "Made-up blood samples before diagnosis, with planted signals.",
+    topics: ["Time to diagnosis"],
+    expression: curvesExpression,
+    samples: curvesSamples,
   },
 ];

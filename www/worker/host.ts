@@ -3,7 +3,8 @@
 import { initSync, reportPanics } from "../generated/ogive.js";
 import type { Line, Signal } from "./protocol.ts";
 
-const PROGRESS_INTERVAL_MS = 50;
+/** Each report has the page redrawn, on the cores that the engine is using. */
+const PROGRESS_INTERVAL_MS = 200;
 const PAGE_BYTES = 65536;
 const THREAD_STACK_BYTES = 64 * PAGE_BYTES;
 

@@ -13,6 +13,7 @@ use super::{agreement, text};
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::ModelOptions;
 use crate::analysis::parts::p_values::{by_significance, p_value_column, q_value_column};
+use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::{About, Analysis, Context, Details, Output, SummaryValue, Topic};
 use crate::data::words::{count, counted, list};
 use crate::data::{Column, Notice, NumberStyle, RowKind, Table};
@@ -99,7 +100,7 @@ impl Analysis for CompareMethods {
             figures.insert(0, dependence.figure(genes));
         }
 
-        let (mut methods, mut references) = (text::design(&study), vec![text::BENJAMINI_HOCHBERG]);
+        let (mut methods, mut references) = (text::design(&study), vec![BENJAMINI_HOCHBERG]);
         for Run { findings, procedure, .. } in &mut runs {
             methods += &format!(" {}: {}", procedure.name, findings.methods);
             references.append(&mut findings.references);

@@ -3,6 +3,7 @@
 use super::figures::{curve_through, mean_variance};
 use super::method::{Findings, Procedure, Study};
 use crate::analysis::SummaryValue;
+use crate::analysis::parts::references::{LAW, SMYTH};
 use crate::data::{Notice, words};
 use crate::error::Result;
 use crate::job::Job;
@@ -16,12 +17,6 @@ pub const LIMMA: Procedure = Procedure { id: "limma", name: "limma", fits_model:
 pub const VOOM: Procedure = Procedure { id: "voom", name: "voom", fits_model: true, run: voom };
 pub const STUDENT: Procedure =
     Procedure { id: "student", name: "Student's t", fits_model: true, run: student };
-
-pub const SMYTH: &str = "Smyth GK (2004). Linear models and empirical Bayes methods for assessing \
-    differential expression in microarray experiments. Statistical Applications in Genetics and \
-    Molecular Biology 3:3.";
-const LAW: &str = "Law CW, Chen Y, Shi W, Smyth GK (2014). voom: precision weights unlock linear \
-    model analysis tools for RNA-seq read counts. Genome Biology 15:R29.";
 
 fn limma(study: &Study, job: &Job) -> Result<Findings> {
     let (data, trend) = (&study.data, study.has_variance_trend());

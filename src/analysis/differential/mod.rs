@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use super::parts::model::ModelOptions;
 use super::parts::p_values::p_value_histogram;
 use super::{About, Analysis, Context, Output, Product, Topic};
+use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::error::Result;
 use crate::job::Job;
 use dependence::Dependence;
@@ -97,7 +98,7 @@ impl Analysis for Differential {
             figures,
             notices,
             methods: text::methods(&study, &findings, &self.thresholds),
-            references: [&findings.references[..], &[text::BENJAMINI_HOCHBERG]].concat(),
+            references: [&findings.references[..], &[BENJAMINI_HOCHBERG]].concat(),
             // An F statistic has no sign to rank by.
             products: (model.design.tested == 1).then_some(ranks).into_iter().collect(),
             details: Some(detail::details(study, findings, results)),

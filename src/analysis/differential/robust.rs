@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::linear::SMYTH;
 use super::method::{BetaChoice, Findings, GeneColumn, Procedure, Study};
 use crate::analysis::SummaryValue;
+use crate::analysis::parts::references::SMYTH;
 use crate::data::{Notice, NumberStyle};
 use crate::error::Result;
 use crate::job::Job;

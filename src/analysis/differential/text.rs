@@ -9,9 +9,6 @@ use crate::data::words::{count, counted, list, number};
 use crate::stats::differential::TwoGroups;
 use crate::stats::differential::welch::spread_ratio;
 
-pub const BENJAMINI_HOCHBERG: &str = "Benjamini Y, Hochberg Y (1995). Controlling the false \
-    discovery rate. Journal of the Royal Statistical Society B 57:289-300.";
-
 pub fn headline(results: &Results, model: &Model) -> String {
     let ([lower, higher], level) = (results.called(), results.thresholds.in_words());
     let (genes, column) = (counted(results.tested(), "gene"), &model.column);

@@ -11,6 +11,7 @@ use crate::analysis::parts::gene_plot::gene_detail;
 use crate::analysis::parts::p_values::{
     by_significance, p_value_column, p_value_histogram, q_value_column,
 };
+use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::parts::volcano::Volcano;
 use crate::analysis::{About, Analysis, Context, Detail, Details, Output, SummaryValue, Topic};
 use crate::data::option::NumberColumn;
@@ -24,9 +25,6 @@ use crate::stats::correlation::{
 };
 use crate::stats::fdr::benjamini_hochberg;
 use crate::stats::spread::Spread;
-
-const BENJAMINI_HOCHBERG: &str = "Benjamini Y, Hochberg Y (1995). Controlling the false discovery \
-    rate. Journal of the Royal Statistical Society B 57:289-300.";
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

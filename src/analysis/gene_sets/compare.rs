@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::detail::{Heat, SetDetails};
 use super::permutation::{PermutationOptions, name, needed_arrangements};
-use super::references::BENJAMINI_HOCHBERG;
 use super::results::Threshold;
 use super::study::{Study, catalogue_of};
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::ModelOptions;
 use crate::analysis::parts::p_values::{p_value_column, q_value_column};
+use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::parts::sets::{SetOptions, SetResults, short_name};
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::words::{count, counted};

@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::detail::{Heat, RankedGenes, SetDetails};
-use super::references::BENJAMINI_HOCHBERG;
 use super::study::Study;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::Question;
 use crate::analysis::parts::p_values::{p_value_column, p_value_histogram, q_value_column};
+use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::parts::sets::{MatchedSets, SetGroups, SetResults, short_name};
 use crate::analysis::{Output, SummaryValue};
 use crate::data::words::{count, counted};

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::references::{LAW, SMYTH};
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::{Model, ModelOptions, Question};
+use crate::analysis::parts::references::{LAW, SMYTH};
 use crate::analysis::parts::sets::MatchedSets;
 use crate::analysis::{Context, SummaryValue};
 use crate::data::Notice;

@@ -6,6 +6,7 @@ pub mod gene_heatmap;
 pub mod gene_plot;
 pub mod model;
 pub mod p_values;
+pub mod references;
 pub mod second_cohort;
 pub mod sets;
 pub mod volcano;

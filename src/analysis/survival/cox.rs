@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::curves::Curves;
-use super::findings::{BENJAMINI_HOCHBERG, Findings, Threshold, notices_of};
+use super::findings::{Findings, Threshold, notices_of};
 use super::measure::{Measure, cut_in_words};
 use super::model::fit::{Fit, forest_plot};
 use super::outcome::OutcomeOptions;
@@ -16,6 +16,7 @@ use super::text::{self, Fitted, estimate_columns};
 use super::variable::rows_of;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::p_values::p_value_histogram;
+use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::{About, Analysis, Context, Detail, Output, Product, Topic};
 use crate::data::NumberStyle::{Decimal, Integer};
 use crate::data::{Column, Notice, RowKind, Table, words};

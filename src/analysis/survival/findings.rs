@@ -12,9 +12,6 @@ use crate::data::{Column, Notice, words};
 use crate::figure::{Axis, Plot};
 use crate::stats::fdr::benjamini_hochberg;
 
-pub const BENJAMINI_HOCHBERG: &str = "Benjamini Y, Hochberg Y (1995). Controlling the false \
-    discovery rate. Journal of the Royal Statistical Society B 57:289-300.";
-
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Threshold {

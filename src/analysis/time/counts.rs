@@ -9,6 +9,7 @@ use super::figures::{self, against_chance, curve, time_axis};
 use super::study::{Study, StudyOptions, Takes, window_size};
 use super::text::{self, LEVEL, SHUFFLED_STRATA, integers};
 use crate::analysis::parts::annotation::pick;
+use crate::analysis::parts::references::SMYTH;
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::{Column, Notice, RowKind, Table, words};
 use crate::error::{Error, Result, refuse};
@@ -19,10 +20,6 @@ use crate::stats::window::{Arrangements, Windows};
 
 /// A smaller stratum gets no curve.
 const FEWEST_PAIRS: usize = 3;
-
-const LIMMA_PAPER: &str = "Smyth GK (2004). Linear models and empirical Bayes methods for \
-    assessing differential expression in microarray experiments. Statistical Applications in \
-    Genetics and Molecular Biology 3:3.";
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -140,7 +137,7 @@ impl Analysis for TimeCounts {
             figures,
             notices,
             methods,
-            references: vec![text::CURVES_PAPER, LIMMA_PAPER],
+            references: vec![text::CURVES_PAPER, SMYTH],
             details: Some(figures::gene_details(study, windows)),
             ..Output::default()
         })

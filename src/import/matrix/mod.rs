@@ -38,6 +38,7 @@ struct Part {
 
 pub struct Imported {
     pub expression: Expression,
+    pub is_complete: bool,
     pub scale: ScaleEvidence,
     pub attributes: Vec<RawColumn>,
 }
@@ -79,7 +80,12 @@ pub fn read(
     }
     let scale = part.scale.unwrap_or_else(|| summary.evidence(&part.values, &first.file));
     let expression = Expression::new(part.genes, part.samples, part.values);
-    Ok(Imported { expression, scale, attributes: part.attributes })
+    Ok(Imported {
+        expression,
+        is_complete: summary.is_complete(),
+        scale,
+        attributes: part.attributes,
+    })
 }
 
 fn read_part(

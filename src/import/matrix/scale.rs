@@ -76,6 +76,10 @@ impl Summary {
         (self.least, self.greatest) = (least, greatest);
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.missing == 0 && self.least.is_finite() && self.greatest.is_finite()
+    }
+
     pub fn evidence(&self, values: &Matrix, file: &str) -> ScaleEvidence {
         let (mut scale, mut reason) = self.judge(values);
         if scale.is_none()

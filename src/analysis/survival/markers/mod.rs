@@ -9,10 +9,11 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::findings::{BENJAMINI_HOCHBERG, Threshold, notices_of};
+use super::findings::{Threshold, notices_of};
 use super::outcome::OutcomeOptions;
 use super::text;
 use crate::analysis::parts::p_values::p_value_histogram;
+use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::shapes::{RuleOption, SHAPE_PAPER};
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::Notice;
