@@ -15,10 +15,12 @@ pub struct PairOptions {
     /// # Pair
     /// The column that a case shares with its control. If empty and the sheet shows no pairs, each
     /// column of the matrix is taken to be one pair's difference already.
+    #[schemars(extend("guessed" = true))]
     pub pair: Option<AnyColumn>,
 
     /// # Case or control
     /// The column that says which sample of a pair is the case.
+    #[schemars(extend("guessed" = true))]
     pub role: Option<CategoryColumn>,
 
     /// # Control value

@@ -33,11 +33,13 @@ pub struct StudyOptions {
     /// # Time
     /// The column with each pair's time, such as the days before or after diagnosis. If empty, the
     /// one that is named like a time.
+    #[schemars(extend("guessed" = true))]
     pub time: Option<NumberColumn>,
 
     /// # Stratum
     /// The column that sorts the cases into kinds, such as with and without spread. If empty, the
     /// one column with two such groups.
+    #[schemars(extend("guessed" = true))]
     pub stratum: Option<CategoryColumn>,
 
     /// # Strata to compare
