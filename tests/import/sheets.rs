@@ -19,6 +19,12 @@ fn invisible_spaces_are_trimmed_and_noted() {
 }
 
 #[test]
+fn an_accent_is_the_same_however_it_was_typed() {
+    let loaded = with_sheet("P1,P2", "id,group\nP1,trait\u{e9}\nP2,traite\u{301}\n", &[]);
+    assert_eq!(loaded.labels("group"), "traité,traité");
+}
+
+#[test]
 fn rewritten_ids_match_and_different_ones_do_not() {
     for (samples, first, second) in [
         ("MCL1.DG,MCL1.DH", "MCL1-DG", "mcl1 dh"),

@@ -32,17 +32,28 @@ export async function readFiles(): Promise<void> {
   else if (inputs.value === current) prepare();
 }
 
+/** One change can remove another question, whose answer the core would then refuse. */
+async function revise(files: InputFile[], choices: Inputs["choices"]): Promise<void> {
+  await setInputs(files, choices);
+  const problem = reading.value.value?.problem ?? "";
+  const stale = Object.keys(choices).find((key) => problem.includes(`no choice "${key}"`));
+  if (stale && inputs.value.choices === choices) {
+    const { [stale]: _, ...others } = choices;
+    await revise(files, others);
+  }
+}
+
 /** A file with the name of one that is loaded takes its place, as a corrected copy would. */
 export function addFiles(added: File[], role: Role | null = null): Promise<void> {
   const { files, choices } = inputs.value;
   const kept = files.filter(({ file }) => added.every(({ name }) => name !== file.name));
   const all = [...kept, ...added.map((file) => ({ file, role }))];
-  return setInputs(all, kept.length === files.length ? choices : choicesAboutFiles(kept));
+  return revise(all, kept.length === files.length ? choices : choicesAboutFiles(kept));
 }
 
 export function removeFile(name: string): Promise<void> {
   const kept = inputs.value.files.filter(({ file }) => file.name !== name);
-  return setInputs(kept, choicesAboutFiles(kept));
+  return revise(kept, choicesAboutFiles(kept));
 }
 
 export function choose(decision: Decision, value: string): Promise<void> {
@@ -50,7 +61,7 @@ export function choose(decision: Decision, value: string): Promise<void> {
   // How a file is read decides which later questions exist, so their answers are dropped.
   const earlier = decisions().slice(0, decisions().indexOf(decision));
   const kept = "file" in decision.subject ? choicesFor(earlier) : choices;
-  return setInputs(files, { ...kept, [decision.key]: value });
+  return revise(files, { ...kept, [decision.key]: value });
 }
 
 export function setSharedOptions(options: Options): void {

@@ -1,5 +1,7 @@
 //! What one cell holds: text, a number as people write it, or nothing.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Document;
 use crate::error::{Result, refuse};
 use crate::import::review::{Decision, Reviewer};
@@ -23,7 +25,7 @@ pub fn text(field: &[u8]) -> String {
         return trim(&field).into();
     }
     let unescaped = field.replace("\"\"", "\"").replace("\\\"", "\"").replace("\r\n", " ");
-    trim(&unescaped.chars().map(plain_letter).collect::<String>()).into()
+    trim(&unescaped.chars().map(plain_letter).nfc().collect::<String>()).into()
 }
 
 /// A space for what looks like one, and ASCII for the wide forms of East Asian keyboards.
