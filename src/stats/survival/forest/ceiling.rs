@@ -2,7 +2,7 @@
 //!
 //! It costs a fraction of fitting the gene's shape, and shows that most genes need no fit.
 
-use crate::math::order;
+use crate::stats::survival::ranking::Ranking;
 use crate::stats::survival::{Cohort, log_rank_scores};
 
 /// A smaller variance is the rounding error of zero.
@@ -23,8 +23,7 @@ pub struct Ceiling {
 /// The buffers for one gene after another.
 #[derive(Default)]
 pub struct Scan {
-    order: Vec<u32>,
-    ranks: Vec<f64>,
+    ranking: Ranking,
     /// A Fenwick tree over positions, of the group's size and its sum of [`Ceiling::paired`].
     sums: Vec<[f64; 2]>,
 }
@@ -49,13 +48,12 @@ impl Ceiling {
     }
 
     /// `values` holds one for each patient of the cohort. Never below the true maximum.
-    pub fn of(&self, values: &[f64], Scan { order, ranks, sums }: &mut Scan) -> f64 {
-        ranks.resize(values.len(), 0.0);
-        order::average_ranks(values, order, ranks);
+    pub fn of(&self, values: &[f64], Scan { ranking, sums }: &mut Scan) -> f64 {
+        ranking.sort(values);
         sums.clear();
         sums.resize(values.len(), [0.0; 2]);
         let [mut size, mut excess, mut variance, mut largest] = [0.0; 4];
-        for equal in order.chunk_by(|&a, &b| values[a as usize] == values[b as usize]) {
+        for equal in ranking.runs(values) {
             for &at in equal {
                 let (at, paired) = (at as usize, self.paired[at as usize]);
                 let [earlier, with_earlier] = sum_before(sums, at);
