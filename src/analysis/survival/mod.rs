@@ -2,9 +2,9 @@
 
 mod comparison;
 mod cox;
-mod curves;
+pub mod curves;
 mod findings;
-mod groups;
+pub mod groups;
 mod kaplan_meier;
 mod markers;
 mod measure;

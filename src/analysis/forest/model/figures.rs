@@ -3,12 +3,40 @@
 use super::Model;
 use super::genes::{DIRECTIONS, Gene};
 use super::patients::{GROUPS, Patients};
+use crate::analysis::survival::curves::Curves;
+use crate::analysis::survival::groups::{Groups, Label};
+use crate::analysis::survival::outcome::Outcome;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
 
 const GENES_SHOWN: usize = 20;
 
 /// More lines would hide each other, and be drawn as an image.
 const CURVES_SHOWN: usize = 90;
+
+pub fn risk_groups(model: &Model) -> Figure {
+    let groups = by_risk(model, &model.outcome, &model.held_out.prediction.risks);
+    Curves::new(&model.outcome, &groups, None).figure(
+        "risk_groups",
+        "Observed survival by predicted risk",
+        "The groups are thirds, by risks from trees that never saw the patient. A log-rank p-value \
+         would be too small here, since each patient helped to predict the others.",
+    )
+}
+
+pub fn second_risk_groups(model: &Model, outcome: &Outcome, risks: &[f64]) -> Figure {
+    Curves::new(outcome, &by_risk(model, outcome, risks), None).figure(
+        "second_risk_groups",
+        "Observed survival by predicted risk in the second cohort",
+        "The forest and the limits of the groups were fixed by the first cohort.",
+    )
+}
+
+/// `risks` holds one for each patient of the outcome's cohort.
+fn by_risk(model: &Model, outcome: &Outcome, risks: &[f64]) -> Groups {
+    let levels: Vec<usize> = risks.iter().map(|&risk| model.scale.group(risk)).collect();
+    let labels = GROUPS.map(|name| Label::plain(name, name.to_lowercase()));
+    Groups::new("Forest", outcome.cohort.clone(), labels.into(), &levels)
+}
 
 pub fn importance(model: &Model, genes: &[Gene]) -> Figure {
     let shown = &genes[..genes.len().min(GENES_SHOWN)];

@@ -118,7 +118,11 @@ impl Analysis for SurvivalForest {
                 patients.table("patients", "Each patient's risk", &model),
                 patients.curves("curves", "Each patient's predicted survival", &model),
             ],
-            figures: vec![figures::importance(&model, &genes), figures::curves(&model, &patients)],
+            figures: vec![
+                figures::risk_groups(&model),
+                figures::importance(&model, &genes),
+                figures::curves(&model, &patients),
+            ],
             notices: [notices, text::notices(&model)].concat(),
             methods: text::methods(&model),
             references: text::references(&model),

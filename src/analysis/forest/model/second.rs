@@ -1,7 +1,7 @@
 //! Scoring a second cohort with the forest of the first.
 
 use super::patients::Patients;
-use super::{Model, concordance_summary, text};
+use super::{Model, concordance_summary, figures, text};
 use crate::analysis::parts::second_cohort::SecondCohort;
 use crate::analysis::survival::outcome::Outcome;
 use crate::analysis::{Output, SummaryValue};
@@ -40,7 +40,7 @@ pub fn score(model: &Model, second: SecondCohort, output: &mut Output, job: &Job
         }
     );
     match outcome {
-        Some(outcome) => validate(&outcome, &patients, output),
+        Some(outcome) => validate(model, &outcome, &patients, output),
         None => {
             let count = words::counted(samples.len(), "sample");
             output.headline += &format!(" It also scored a second cohort of {count}.");
@@ -54,7 +54,7 @@ pub fn score(model: &Model, second: SecondCohort, output: &mut Output, job: &Job
     Ok(())
 }
 
-fn validate(outcome: &Outcome, patients: &Patients, output: &mut Output) {
+fn validate(model: &Model, outcome: &Outcome, patients: &Patients, output: &mut Output) {
     let cohort = &outcome.cohort;
     let risks = cohort.gather(&patients.prediction.risks);
     let concordance = concordance_interval(cohort, &risks, false);
@@ -74,6 +74,7 @@ fn validate(outcome: &Outcome, patients: &Patients, output: &mut Output) {
     );
     let summary = concordance_summary("second_concordance", "In the second cohort", concordance);
     output.summary.splice(1..1, summary);
+    output.figures.insert(1, figures::second_risk_groups(model, outcome, &risks));
     output.methods += &format!(
         " There, {} with {} had a known outcome (time from \"{}\", status from \"{}\").",
         words::counted(cohort.len(), "patient"),
