@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 
 use super::{Cohort, Concordance, CoxModel};
 use crate::error::Result;
-use crate::job::Job;
+use crate::job::{Job, Random};
 use crate::math::moments::mean;
 
 pub const FOLDS: usize = 5;
@@ -25,7 +25,13 @@ impl CrossValidation {
         let repeats = job.map(
             REPEATS,
             || (),
-            |(), repeat| run_once(cohort, rows, &deal(cohort, repeat, job)),
+            |(), repeat| {
+                run_once(
+                    cohort,
+                    rows,
+                    &deal(cohort, FOLDS, &mut job.random("folds", repeat as u64)),
+                )
+            },
         )?;
         let risk =
             |at: usize| repeats.iter().map(|(_, risks)| risks[at]).sum::<f64>() / REPEATS as f64;
@@ -41,14 +47,14 @@ impl CrossValidation {
     }
 }
 
-/// Each patient's fold, with the events spread evenly.
-fn deal(cohort: &Cohort, repeat: usize, job: &Job) -> Vec<usize> {
+/// Deals the patients at random into `parts` that have equal shares of the events.
+pub(super) fn deal(cohort: &Cohort, parts: usize, random: &mut Random) -> Vec<usize> {
     let mut order: Vec<usize> = (0..cohort.len()).collect();
-    order.shuffle(&mut job.random("folds", repeat as u64));
+    order.shuffle(random);
     order.sort_by_key(|&at| cohort.events()[at]);
-    let mut folds = vec![0; cohort.len()];
-    order.iter().enumerate().for_each(|(turn, &at)| folds[at] = turn % FOLDS);
-    folds
+    let mut dealt = vec![0; cohort.len()];
+    order.into_iter().enumerate().for_each(|(turn, at)| dealt[at] = turn % parts);
+    dealt
 }
 
 fn run_once(cohort: &Cohort, rows: &[&[f64]], folds: &[usize]) -> (Concordance, Vec<f64>) {

@@ -1,10 +1,10 @@
 //! The experiment of de Torrenté et al. (2020): which way of choosing genes predicts best?
 
-use super::validation::deal;
 use super::{Forest, Selection, Selector, Settings, Training};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::order;
+use crate::stats::survival::validation::deal;
 use crate::stats::survival::{Cohort, Concordance, KaplanMeier};
 
 /// With a smaller share followed beyond the horizon, a few test patients would carry half the weight.

@@ -1,11 +1,10 @@
 //! Predictions for patients who played no part in choosing genes or growing trees.
 
-use rand::seq::SliceRandom;
-
 use super::{Forest, Prediction, Selection, Selector, Training};
 use crate::error::Result;
-use crate::job::{Job, Random};
+use crate::job::Job;
 use crate::math::{Matrix, moments};
+use crate::stats::survival::validation::deal;
 use crate::stats::survival::{Cohort, Concordance, Estimate, PairCounter, Z_95};
 
 pub const FOLDS: usize = 10;
@@ -69,16 +68,6 @@ pub fn hold_out(
     }
     let chosen = forest.genes.iter().map(|&gene| times_chosen[gene] / FOLDS as f64).collect();
     Ok(HeldOut { forest, validation: Validation::CrossValidation, prediction, chosen })
-}
-
-/// Deals the patients at random into `parts` that have equal shares of the events.
-pub(super) fn deal(cohort: &Cohort, parts: usize, random: &mut Random) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..cohort.len()).collect();
-    order.shuffle(random);
-    order.sort_by_key(|&at| cohort.events()[at]);
-    let mut dealt = vec![0; cohort.len()];
-    order.into_iter().enumerate().for_each(|(turn, at)| dealt[at] = turn % parts);
-    dealt
 }
 
 /// Harrell's concordance with a jackknife interval.
