@@ -8,4 +8,5 @@ mod survival {
     pub mod cohorts;
     pub mod levels;
     pub mod prediction;
+    pub mod shortcuts;
 }

@@ -1,6 +1,6 @@
 //! Harrell's concordance: how often, of two patients, the one at higher risk has the event first.
 
-use wide::i32x4;
+use wide::i16x16;
 
 use super::ranking::Ranking;
 use super::{Cohort, Estimate, Z_95};
@@ -55,71 +55,87 @@ impl Concordance {
 #[derive(Default)]
 pub struct PairCounter {
     pub(super) ranking: Ranking,
-    /// For each patient, the positions of those known to have outlived them.
-    outlived_by: Vec<[u32; 2]>,
-    seen: PositionSet,
+    /// Each patient's place in the order of risk.
+    ranks: Vec<u32>,
+    /// For each patient, the place after the last one with the same risk.
+    tie_ends: Vec<u32>,
+    outliving: RankSet,
 }
 
 impl PairCounter {
     /// As [`Concordance::of`].
     pub fn count(&mut self, cohort: &Cohort, risks: &[f64]) -> Concordance {
         self.ranking.sort(risks);
-        self.outlived_by.clear();
-        self.outlived_by.resize(risks.len(), [0; 2]);
-        let mut pairs = 0;
-        for set in cohort.risk_sets() {
-            let survivors = set.survivors();
-            pairs += set.events as u64 * survivors.len() as u64;
-            self.outlived_by[set.with_event()].fill([survivors.start as u32, survivors.end as u32]);
+        let order = self.ranking.order();
+        self.ranks.resize(risks.len(), 0);
+        let ranks = &mut self.ranks[..];
+        order.iter().zip(0..).for_each(|(&at, rank)| ranks[at as usize] = rank);
+        // Equal risks are ranked by position, so a survivor ranks above an event that it ties with.
+        let concordant = self.outliving.count_below(cohort, ranks, ranks);
+        let mut tied = 0;
+        if self.ranking.ties().next().is_some() {
+            self.ranks.clone_into(&mut self.tie_ends);
+            for tie in self.ranking.ties() {
+                let end = tie.end as u32;
+                order[tie].iter().for_each(|&at| self.tie_ends[at as usize] = end);
+            }
+            tied = self.outliving.count_below(cohort, &self.ranks, &self.tie_ends) - concordant;
         }
-        self.seen.reset(risks.len());
-        let (mut lower, mut tied) = (0, 0);
-        for equal in self.ranking.runs(risks) {
-            let outliving = |seen: &PositionSet| -> u64 {
-                equal.iter().map(|&at| seen.count(self.outlived_by[at as usize])).sum()
-            };
-            let before = outliving(&self.seen);
-            equal.iter().for_each(|&at| self.seen.insert(at));
-            lower += before;
-            if equal.len() > 1 {
-                tied += outliving(&self.seen) - before;
+        let sets = cohort.risk_sets().iter();
+        let pairs: u64 = sets.map(|set| set.events as u64 * set.survivors().len() as u64).sum();
+        Concordance { concordant, discordant: pairs - concordant - tied, tied }
+    }
+}
+
+/// A set of ranks that can tell how many of them lie below a limit.
+#[derive(Default)]
+struct RankSet {
+    blocks: Vec<Block>,
+}
+
+/// 1,024 ranks as bits.
+#[derive(Clone, Default)]
+struct Block {
+    words: [u64; 16],
+    /// The members in the earlier words of this block, and in all earlier blocks.
+    before_word: i16x16,
+    before_block: u32,
+}
+
+impl RankSet {
+    /// The pairs of an event and a survivor whose rank is below the limit of that event's patient.
+    fn count_below(&mut self, cohort: &Cohort, ranks: &[u32], limits: &[u32]) -> u64 {
+        self.blocks.resize(ranks.len() / 1024 + 1, Block::default());
+        let (blocks, limits) = (&mut self.blocks[..], &limits[..ranks.len()]);
+        let (mut pairs, mut inserted_from, mut end) = (0, 0, 0);
+        for set in cohort.risk_sets().iter().rev() {
+            if set.end != end {
+                blocks.fill(Block::default());
+                (inserted_from, end) = (set.end, set.end);
+            }
+            while inserted_from > set.survivors().start {
+                inserted_from -= 1;
+                Self::insert(blocks, ranks[inserted_from] as usize);
+            }
+            for at in set.with_event() {
+                pairs += u64::from(Self::below(blocks, limits[at] as usize));
             }
         }
-        Concordance { concordant: lower, discordant: pairs - lower - tied, tied }
-    }
-}
-
-/// Positions as bits, with the number of them that lie before each word.
-#[derive(Default)]
-struct PositionSet {
-    words: Vec<u64>,
-    before: Vec<i32x4>,
-}
-
-impl PositionSet {
-    fn reset(&mut self, positions: usize) {
-        self.words.clear();
-        self.words.resize(positions / 64 + 1, 0);
-        self.before.clear();
-        self.before.resize(self.words.len().div_ceil(4), i32x4::splat(0));
+        pairs
     }
 
-    fn insert(&mut self, at: u32) {
-        self.words[at as usize / 64] |= 1 << (at % 64);
-        // A loop of fixed length leaves the processor no branch to guess.
-        let (word, mut words) = (i32x4::splat(at as i32 / 64), i32x4::from([0, 1, 2, 3]));
-        for counts in &mut self.before {
-            *counts -= words.simd_gt(word);
-            words += i32x4::splat(4);
-        }
+    fn insert(blocks: &mut [Block], rank: usize) {
+        const WORDS: i16x16 =
+            i16x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+        let (block, word) = (&mut blocks[rank / 1024], rank / 64 % 16);
+        block.words[word] |= 1 << (rank % 64);
+        block.before_word -= WORDS.simd_gt(i16x16::splat(word as i16));
+        blocks[rank / 1024 + 1..].iter_mut().for_each(|later| later.before_block += 1);
     }
 
-    fn count(&self, [start, end]: [u32; 2]) -> u64 {
-        let below = |at: u32| {
-            let word = at as usize / 64;
-            self.before[word / 4].as_array()[word % 4] as u32
-                + (self.words[word] & ((1 << (at % 64)) - 1)).count_ones()
-        };
-        u64::from(below(end) - below(start))
+    fn below(blocks: &[Block], limit: usize) -> u32 {
+        let (block, word) = (&blocks[limit / 1024], limit / 64 % 16);
+        let in_word = (block.words[word] & ((1 << (limit % 64)) - 1)).count_ones();
+        block.before_block + block.before_word.as_array()[word] as u32 + in_word
     }
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::sums::extremes;
 use super::{Coefficient, Cohort, CoxModel, Gatherer, NoEstimate, PairCounter, SingleCox};
 use crate::error::Result;
 use crate::job::Job;
@@ -35,25 +36,34 @@ pub fn screen_cox(
 ) -> Result<Vec<std::result::Result<GeneCox, NoEstimate>>> {
     let without_gene = CoxModel::fit(cohort, covariates.iter().copied());
     let start = if without_gene.converged() { without_gene.weights() } else { Vec::new() };
-    let scratch =
-        || (Gatherer::default(), CoxModel::new(covariates.len() + 1, LAST_STEP), Judge::default());
-    job.map(values.rows(), scratch, |(gatherer, model, judge), gene| {
+    let scratch = || {
+        let anew = CoxModel::new(covariates.len() + 1, LAST_STEP);
+        (Gatherer::default(), without_gene.with_spare_term(LAST_STEP), anew, Judge::default())
+    };
+    let everyone = cohort.len();
+    job.map(values.rows(), scratch, |(gatherer, extended, anew, judge), gene| {
         let row = values.row(gene);
         let (cohort, values) = gatherer.gather(cohort, row);
         let standard_deviation = moments::variance(values).sqrt();
         let mean = moments::mean(values);
-        let gaps = values.iter().map(|value| (value - mean).abs());
-        let furthest =
-            gaps.fold(0.0, |most, gap| if gap > most { gap } else { most }) / standard_deviation;
-        let (coefficient, risks) = if covariates.is_empty() {
+        let [least, most] = extremes(values);
+        let furthest = (most - mean).max(mean - least) / standard_deviation;
+        let (coefficient, risks, weight) = if covariates.is_empty() {
             let coefficient = judge.cox.fit(cohort, values)?;
-            values.iter_mut().for_each(|value| *value *= coefficient.value.signum());
-            (coefficient, &*values)
+            let sign = coefficient.value.signum();
+            values.iter_mut().for_each(|value| *value *= sign);
+            (coefficient, &*values, coefficient.value.abs())
         } else {
-            model.refit(cohort, covariates.iter().copied().chain([row]), &start);
-            (model.coefficient(covariates.len())?, model.predictor())
+            let model = if cohort.len() == everyone && without_gene.converged() {
+                extended.refit_last(&without_gene, cohort, values);
+                &*extended
+            } else {
+                anew.refit(cohort, covariates.iter().copied().chain([row]), &start);
+                &*anew
+            };
+            (model.coefficient(covariates.len())?, model.predictor(), 1.0)
         };
-        let (concordance, d_index) = judge.measure(cohort, risks);
+        let (concordance, d_index) = judge.measure(cohort, risks, weight);
         Ok(GeneCox {
             coefficient,
             patients: cohort.len(),
@@ -76,7 +86,8 @@ struct Judge {
 }
 
 impl Judge {
-    fn measure(&mut self, cohort: &Cohort, risks: &[f64]) -> (f64, f64) {
+    /// `risks` times `weight` are the fitted log hazards.
+    fn measure(&mut self, cohort: &Cohort, risks: &[f64], weight: f64) -> (f64, f64) {
         let concordance = self.pairs.count(cohort, risks).index();
         let count = risks.len();
         if self.rankits.len() != count {
@@ -86,13 +97,14 @@ impl Judge {
                 .extend((1..=count).map(|rank| normal_quantile(share(rank)) * (PI / 8.0).sqrt()));
             self.scores.resize(count, 0.0);
         }
-        let mut lower = 0;
-        for equal in self.pairs.ranking.runs(risks) {
-            let score =
-                self.rankits[lower..][..equal.len()].iter().sum::<f64>() / equal.len() as f64;
-            equal.iter().for_each(|&at| self.scores[at as usize] = score);
-            lower += equal.len();
+        let (order, scores) = (self.pairs.ranking.order(), &mut self.scores[..]);
+        order.iter().zip(&self.rankits).for_each(|(&at, &rankit)| scores[at as usize] = rankit);
+        for tie in self.pairs.ranking.ties() {
+            let score = moments::mean(&self.rankits[tie.clone()]);
+            order[tie].iter().for_each(|&at| scores[at as usize] = score);
         }
-        (concordance, self.cox.fit(cohort, &self.scores).map_or(f64::NAN, |fit| fit.value))
+        // The slope of the log hazards on the scores is close to D.
+        let guess = weight * moments::dot(scores, risks) / moments::dot(scores, scores);
+        (concordance, self.cox.value_near(cohort, scores, guess).unwrap_or(f64::NAN))
     }
 }

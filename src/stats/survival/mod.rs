@@ -19,6 +19,7 @@ mod ranking;
 mod risk_sums;
 mod single_cox;
 mod split;
+mod sums;
 mod validation;
 
 pub use best_cut::BEST_CUT_DRAWS;

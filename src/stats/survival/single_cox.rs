@@ -2,6 +2,7 @@
 
 use wide::f64x4;
 
+use super::sums::extremes;
 use super::{Cohort, Estimate, Z_95};
 use crate::math::tail::normal_upper;
 use crate::math::{lanes, moments};
@@ -11,6 +12,9 @@ const MOST_STEPS: usize = 60;
 /// In standard deviations of the values. The step that ends the search is still taken, and leaves
 /// an error of about its cube in the coefficient and its square in the standard error.
 const LAST_STEP: f64 = 2e-4;
+
+/// Where only the coefficient is wanted, that cube may be this share of it.
+const LAST_CUBE: f64 = 2e-7;
 
 /// The widest span of log hazards that [`lanes::exp`] covers to each side of the mean.
 pub(super) const LOG_HAZARDS: std::ops::Range<f64> = -100.0..600.0;
@@ -63,6 +67,26 @@ pub struct SingleCox {
 impl SingleCox {
     /// `values` are finite.
     pub fn fit(&mut self, cohort: &Cohort, values: &[f64]) -> Result<Coefficient, NoEstimate> {
+        self.fit_from(cohort, values, 0.0, 0.0)
+    }
+
+    /// The coefficient alone, which a good `guess` makes quicker to find.
+    pub(super) fn value_near(
+        &mut self,
+        cohort: &Cohort,
+        values: &[f64],
+        guess: f64,
+    ) -> Option<f64> {
+        self.fit_from(cohort, values, guess, LAST_CUBE).ok().map(|fit| fit.value)
+    }
+
+    fn fit_from(
+        &mut self,
+        cohort: &Cohort,
+        values: &[f64],
+        guess: f64,
+        last_cube: f64,
+    ) -> Result<Coefficient, NoEstimate> {
         values.clone_into(&mut self.standardized);
         let scale = standardize(&mut self.standardized);
         if scale == 0.0 {
@@ -73,23 +97,25 @@ impl SingleCox {
             [false, false] => {}
             _ => return Err(NoEstimate::Separation),
         }
-        let coefficient = self.search(cohort).ok_or(NoEstimate::NotConverged)?;
+        let start = (guess / scale).clamp(-1.0, 1.0);
+        let coefficient = self.search(cohort, start, last_cube).ok_or(NoEstimate::NotConverged)?;
         Ok(coefficient.per(scale))
     }
 
     /// Halley's method on the score, which only falls, within the bracket that its signs give.
-    fn search(&mut self, cohort: &Cohort) -> Option<Coefficient> {
-        let (mut value, mut low, mut high) = (0.0_f64, f64::NEG_INFINITY, f64::INFINITY);
-        self.weights.clear();
-        self.weights.resize(cohort.len(), 1.0);
+    fn search(&mut self, cohort: &Cohort, start: f64, last_cube: f64) -> Option<Coefficient> {
+        let (mut value, mut low, mut high) = (start, f64::NEG_INFINITY, f64::INFINITY);
         for _ in 0..MOST_STEPS {
+            self.weigh(value);
             let [score, information, slope] = self.derivatives(cohort);
             let newton = score / information;
             let step = newton / (1.0 + newton * slope / (2.0 * information)).clamp(0.5, 2.0);
-            if step.abs() < LAST_STEP && information > 0.0 {
+            let is_last =
+                step.abs() < LAST_STEP || (step * step * step).abs() < last_cube * value.abs();
+            if is_last && information > 0.0 {
                 let standard_error = (information + slope * step).sqrt().recip();
-                let in_range = |x: &f64| LOG_HAZARDS.contains(&(x * value));
-                let is_exact = self.standardized.iter().fold(true, |all, x| all & in_range(x));
+                let is_exact =
+                    extremes(&self.standardized).iter().all(|x| LOG_HAZARDS.contains(&(x * value)));
                 return is_exact.then_some(Coefficient { value: value + step, standard_error });
             }
             *(if score > 0.0 { &mut low } else { &mut high }) = value;
@@ -98,12 +124,20 @@ impl SingleCox {
             if !(low < value && value < high) {
                 value = low.midpoint(high);
             }
-            let most = f64x4::splat(LOG_HAZARDS.end);
-            lanes::map_into(&self.standardized, &mut self.weights, |x| {
-                lanes::exp((x * value).fast_min(most))
-            });
         }
         None
+    }
+
+    fn weigh(&mut self, coefficient: f64) {
+        if coefficient == 0.0 {
+            self.weights.clear();
+            self.weights.resize(self.standardized.len(), 1.0);
+        } else {
+            let most = f64x4::splat(LOG_HAZARDS.end);
+            lanes::map_into(&self.standardized, &mut self.weights, |x| {
+                lanes::exp((x * coefficient).fast_min(most))
+            });
+        }
     }
 
     /// The score, the information and the slope of the information, under the current weights.
@@ -155,13 +189,13 @@ pub(super) fn standardize(values: &mut [f64]) -> f64 {
 
 /// Whether every event befalls a patient with the largest `sign * value` of those at risk.
 pub(super) fn events_lead(cohort: &Cohort, values: &[f64], sign: f64) -> bool {
-    cohort.strata().all(|sets| {
-        let (mut largest, mut seen_from) = (f64::NEG_INFINITY, sets[0].end);
-        sets.iter().rev().all(|set| {
-            largest =
-                values[set.first..seen_from].iter().fold(largest, |most, x| most.max(sign * x));
-            seen_from = set.first;
-            values[set.with_event()].iter().all(|x| sign * x == largest)
-        })
+    let (mut largest, mut seen_from, mut end) = (f64::NEG_INFINITY, 0, 0);
+    cohort.risk_sets().iter().rev().all(|set| {
+        if set.end != end {
+            (largest, seen_from, end) = (f64::NEG_INFINITY, set.end, set.end);
+        }
+        largest = values[set.first..seen_from].iter().fold(largest, |most, x| most.max(sign * x));
+        seen_from = set.first;
+        values[set.with_event()].iter().all(|x| sign * x == largest)
     })
 }

@@ -1,11 +1,12 @@
 //! The Cox model with any number of terms, and Efron's handling of ties.
 
-use super::risk_sums::RiskSums;
-use super::single_cox::{LOG_HAZARDS, events_lead, standardize};
+mod likelihood;
+
+use super::risk_sums::{RiskSums, SIDE_BY_SIDE};
+use super::single_cox::{events_lead, standardize};
 use super::{Coefficient, Cohort, NoEstimate};
 use crate::math::cholesky::Cholesky;
-use crate::math::lanes;
-use crate::math::moments::{dot, sum};
+use crate::math::moments::dot;
 
 const MOST_STEPS: usize = 80;
 
@@ -41,7 +42,9 @@ pub struct CoxModel {
     /// The lower triangle, row by row in a square.
     pub(super) information: Vec<f64>,
     step: Vec<f64>,
-    buffers: [Vec<f64>; 2],
+    buffer: Vec<f64>,
+    /// Take the means of the lanes that no term fills.
+    unused: [Vec<f64>; SIDE_BY_SIDE],
 }
 
 #[derive(Clone, Default)]
@@ -50,6 +53,8 @@ struct Term {
     values: Vec<f64>,
     /// For each event, the mean of those at risk, weighted by their hazards.
     means: Vec<f64>,
+    /// The sum of the values at the events, weighted as those are.
+    observed: f64,
     /// What standardising multiplied by.
     scale: f64,
     coefficient: f64,
@@ -57,6 +62,16 @@ struct Term {
     is_free: bool,
     /// The search failed, and this term alone puts the events in perfect order.
     separates: bool,
+}
+
+impl Term {
+    fn load(&mut self, values: impl Iterator<Item = f64>, guess: f64) {
+        self.values.clear();
+        self.values.extend(values);
+        self.scale = standardize(&mut self.values);
+        self.is_free = self.scale > 0.0;
+        self.coefficient = if self.is_free { guess / self.scale } else { 0.0 };
+    }
 }
 
 impl CoxModel {
@@ -86,8 +101,41 @@ impl CoxModel {
             score: vec![0.0; terms],
             information: vec![0.0; terms * terms],
             step: vec![0.0; terms],
-            buffers: Default::default(),
+            buffer: Vec::new(),
+            unused: Default::default(),
         }
+    }
+
+    /// A model of the same patients with one more term, to be given by [`Self::refit_last`].
+    pub(super) fn with_spare_term(&self, last_step: f64) -> Self {
+        let mut model = Self::new(self.terms.len() + 1, last_step);
+        model.terms[..self.terms.len()].clone_from_slice(&self.terms);
+        model.sums.clone_from(&self.sums);
+        model.observed.clone_from(&self.observed);
+        model.event_weights.clone_from(&self.event_weights);
+        model
+    }
+
+    /// `base` has converged, and made this model. The search starts at its peak, where only the
+    /// last term, with one of `values` for each patient, has anything left to compute.
+    pub(super) fn refit_last(&mut self, base: &Self, cohort: &Cohort, values: &[f64]) {
+        let last = base.terms.len();
+        for (row, (term, known)) in self.terms.iter_mut().zip(&base.terms).enumerate() {
+            (term.coefficient, term.is_free) = (known.coefficient, known.scale > 0.0);
+            term.means.clone_from(&known.means);
+            self.information[row * (last + 1)..][..last]
+                .copy_from_slice(&base.information[row * last..][..last]);
+        }
+        self.score[..last].copy_from_slice(&base.score);
+        self.predictor.clone_from(&base.predictor);
+        self.hazards.clone_from(&base.hazards);
+        self.expected.clone_from(&base.expected);
+        self.log_likelihood = base.log_likelihood;
+        self.terms[last].load(values.iter().copied(), 0.0);
+        self.terms[last].observed = dot(&self.terms[last].values, &self.observed);
+        self.average_from(last);
+        self.differentiate_from(last);
+        self.finish(cohort);
     }
 
     /// `start` holds first guesses for the first terms.
@@ -98,22 +146,31 @@ impl CoxModel {
         start: &[f64],
     ) {
         for (index, (term, row)) in self.terms.iter_mut().zip(rows).enumerate() {
-            term.values.clear();
-            term.values.extend(cohort.samples().iter().map(|&sample| row[sample]));
-            term.scale = standardize(&mut term.values);
-            term.is_free = term.scale > 0.0;
-            term.coefficient =
-                start.get(index).filter(|_| term.is_free).map_or(0.0, |guess| guess / term.scale);
+            let values = cohort.samples().iter().map(|&sample| row[sample]);
+            term.load(values, start.get(index).copied().unwrap_or(0.0));
         }
         self.sums.reset(cohort);
         self.weigh_events(cohort, std::iter::repeat_n(1.0, cohort.event_count()));
+        self.log_likelihood = self.evaluate();
+        if self.log_likelihood == f64::NEG_INFINITY {
+            // The guesses do not suit these patients.
+            self.terms.iter_mut().for_each(|term| term.coefficient = 0.0);
+            self.log_likelihood = self.evaluate();
+        }
+        self.differentiate();
+        self.finish(cohort);
+    }
+
+    /// From the derivatives at the start to the estimates and their variances.
+    fn finish(&mut self, cohort: &Cohort) {
+        self.fix_dependent_terms();
         self.converged = self.search();
         for term in &mut self.terms {
             term.separates = !self.converged
                 && [1.0, -1.0].into_iter().any(|sign| events_lead(cohort, &term.values, sign));
         }
         for index in 0..self.terms.len() {
-            let unit = &mut self.buffers[0];
+            let unit = &mut self.buffer;
             unit.clear();
             unit.extend((0..self.terms.len()).map(|other| f64::from(other == index)));
             self.factor.solve(unit);
@@ -156,23 +213,8 @@ impl CoxModel {
 
     /// Newton's method, with a step halved until it does not lower the likelihood.
     fn search(&mut self) -> bool {
-        let (mut is_first, mut is_last) = (true, false);
-        self.log_likelihood = f64::MIN;
-        self.step.fill(0.0);
-        for _ in 0..MOST_STEPS {
-            let log_likelihood = self.evaluate();
-            if log_likelihood < self.log_likelihood - 1e-8 * self.event_weights.len() as f64 {
-                for (term, step) in self.terms.iter_mut().zip(&mut self.step) {
-                    *step /= 2.0;
-                    term.coefficient -= *step;
-                }
-                continue;
-            }
-            self.log_likelihood = log_likelihood;
-            self.differentiate();
-            if std::mem::take(&mut is_first) {
-                self.fix_dependent_terms();
-            }
+        let (mut is_last, mut steps) = (false, 1..MOST_STEPS);
+        loop {
             if !self.factor_first(self.terms.len(), 0.0) {
                 return false;
             }
@@ -187,11 +229,28 @@ impl CoxModel {
             is_last = gain < SETTLED.1;
             self.terms.iter_mut().zip(&self.step).for_each(|(term, step)| term.coefficient += step);
             if self.step.iter().all(|step| step.abs() < self.last_step) {
-                self.predict(self.observed.len());
+                self.predict();
                 return true;
             }
+            if !steps.any(|_| self.keep_or_halve_step()) {
+                return false;
+            }
+            self.differentiate();
         }
-        false
+    }
+
+    /// Whether the step just taken is kept.
+    fn keep_or_halve_step(&mut self) -> bool {
+        let log_likelihood = self.evaluate();
+        if log_likelihood < self.log_likelihood - 1e-8 * self.event_weights.len() as f64 {
+            for (term, step) in self.terms.iter_mut().zip(&mut self.step) {
+                *step /= 2.0;
+                term.coefficient -= *step;
+            }
+            return false;
+        }
+        self.log_likelihood = log_likelihood;
+        true
     }
 
     /// Holds still each term that those before it determine.
@@ -215,62 +274,4 @@ impl CoxModel {
             }
         })
     }
-
-    fn predict(&mut self, patients: usize) {
-        self.predictor.clear();
-        self.predictor.resize(patients, 0.0);
-        for Term { values, coefficient, .. } in &self.terms {
-            self.predictor.iter_mut().zip(values).for_each(|(total, x)| *total += coefficient * x);
-        }
-    }
-
-    /// The log-likelihood; minus infinity where hazards grow too far apart to be computed.
-    fn evaluate(&mut self) -> f64 {
-        self.predict(self.observed.len());
-        let in_range = |x: &f64| (LOG_HAZARDS.start < *x) & (*x < LOG_HAZARDS.end);
-        if !self.predictor.iter().fold(true, |all, x| all & in_range(x)) {
-            return f64::NEG_INFINITY;
-        }
-        lanes::map_into(&self.predictor, &mut self.hazards, lanes::exp);
-        self.sums.by_event(&self.hazards, &mut self.inverse_totals);
-        lanes::map_into(&self.inverse_totals, &mut self.buffers[0], lanes::ln);
-        self.inverse_totals.iter_mut().for_each(|total| *total = total.recip());
-        dot(&self.observed, &self.predictor) - sum(&self.buffers[0])
-    }
-
-    /// Gives each event's part in the score and the information a weight.
-    pub(super) fn weigh_events(&mut self, cohort: &Cohort, weights: impl Iterator<Item = f64>) {
-        self.event_weights.clear();
-        self.event_weights.extend(weights);
-        self.observed.clear();
-        self.observed.resize(cohort.len(), 0.0);
-        let events = cohort.event_positions().zip(&self.event_weights);
-        events.for_each(|(at, &weight)| self.observed[at] = weight);
-    }
-
-    /// The score and the information.
-    pub(super) fn differentiate(&mut self) {
-        let [by_patient, by_event] = &mut self.buffers;
-        multiply(&self.event_weights, &self.inverse_totals, by_event);
-        multiply(self.sums.by_patient(by_event), &self.hazards, &mut self.expected);
-        let size = self.terms.len();
-        for row in 0..size {
-            let Term { values, means, .. } = &mut self.terms[row];
-            multiply(values, &self.hazards, by_patient);
-            self.sums.by_event(by_patient, by_event);
-            multiply(by_event, &self.inverse_totals, means);
-            multiply(values, &self.expected, by_patient);
-            multiply(means, &self.event_weights, by_event);
-            self.score[row] = dot(values, &self.observed) - sum(by_event);
-            for (column, other) in self.terms[..=row].iter().enumerate() {
-                self.information[row * size + column] =
-                    dot(by_patient, &other.values) - dot(by_event, &other.means);
-            }
-        }
-    }
-}
-
-fn multiply(left: &[f64], right: &[f64], products: &mut Vec<f64>) {
-    products.clear();
-    products.extend(left.iter().zip(right).map(|(a, b)| a * b));
 }
