@@ -86,3 +86,9 @@ pub fn load(
     reviewer.refuse_unknown_choices()?;
     Ok(dataset)
 }
+
+/// Whether a name has one of the words of `vocabulary`, as `siControl2` has "control".
+pub fn mentions(name: &str, vocabulary: &str) -> bool {
+    let spaced = name.replace(|letter: char| letter.is_numeric(), " ");
+    names::has_word(&spaced, vocabulary) || names::has_word(&spaced.to_lowercase(), vocabulary)
+}

@@ -5,7 +5,7 @@ use super::method::{Findings, Procedure, Study};
 use crate::analysis::SummaryValue;
 use crate::analysis::parts::references::{LAW, SMYTH};
 use crate::data::{Notice, words};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::job::Job;
 use crate::prepare::Normalization;
 use crate::stats::differential::Test;
@@ -50,6 +50,12 @@ fn limma(study: &Study, job: &Job) -> Result<Findings> {
 
 fn voom(study: &Study, job: &Job) -> Result<Findings> {
     let data = &study.data;
+    if data.expression.genes.len() < 2 {
+        refuse!(
+            "A single gene's counts are also the sizes of the libraries, which leaves voom nothing \
+             to compare. Add the other genes, or set the scale to linear."
+        );
+    }
     let voom = Voom {
         genes: data.expression.genes.len(),
         read: &|gene, row| data.unnormalized.read(gene, row),

@@ -3,6 +3,7 @@
 use crate::analysis::parts::annotation::{as_scale, is_informative};
 use crate::data::{SampleColumn, SampleSheet, words};
 use crate::error::{Result, refuse};
+pub use crate::import::mentions;
 
 const PAIR_WORDS: &str = "pair pairs pairid matched match set";
 pub const PERSON_WORDS: &str = "patient subject donor participant individual";
@@ -11,11 +12,6 @@ const CONTROL_WORDS: &str = "control controls ctrl ctl normal healthy untreated 
 const CASE_WORDS: &str = "case cases";
 const TIME_WORDS: &str = "time times minutes hours days weeks months years ttd";
 const NUISANCE_WORDS: &str = "batch plate lane run chip centre center site sex gender";
-
-pub fn mentions(text: &str, vocabulary: &str) -> bool {
-    let is_known = |part: &str| vocabulary.split(' ').any(|word| word.eq_ignore_ascii_case(part));
-    text.split(|letter: char| !letter.is_alphabetic()).any(is_known)
-}
 
 /// The one candidate that is left by the first of the `signs` to leave just one.
 fn only<'a>(

@@ -14,6 +14,9 @@ use crate::math::tail::{normal_quantile, t_two_sided};
 use crate::stats::differential::Design;
 use crate::stats::differential::linear::{Basis, LinearFit, Solver};
 
+/// A gene that follows the labels exactly gets a large t instead of an infinite one.
+const LEAST_UNEXPLAINED: f64 = 1e-6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GeneScore {
     /// The normal deviate with the same tail probability as t.
@@ -71,8 +74,8 @@ impl Residuals {
     pub fn observed(&self, score: GeneScore, job: &Job) -> Result<Vec<f64>> {
         let of_gene = |_: &mut (), gene: usize| {
             let correlation = self.correlations[gene];
-            // A gene that follows the labels exactly gets a huge t instead of an infinite one.
-            let t = correlation * (self.df / (1.0 - correlation * correlation).max(1e-14)).sqrt();
+            let unexplained = (1.0 - correlation * correlation).max(LEAST_UNEXPLAINED);
+            let t = correlation * (self.df / unexplained).sqrt();
             match score {
                 GeneScore::T => t,
                 GeneScore::Z => match t_two_sided(t, self.df) {
@@ -100,7 +103,8 @@ impl Residuals {
         let df = self.df as f32;
         let (a, b) = (df - 0.5, 48.0 * (df - 0.5) * (df - 0.5));
         for value in into {
-            let unexplained = (1.0 - *value * *value).fast_max(Lanes::splat(1e-6));
+            let unexplained =
+                (1.0 - *value * *value).fast_max(Lanes::splat(LEAST_UNEXPLAINED as f32));
             *value = match score {
                 GeneScore::T => *value * (df / unexplained).sqrt(),
                 GeneScore::Z => {

@@ -4,19 +4,15 @@ use super::{Model, Question};
 use crate::analysis::parts::annotation::{as_scale, is_informative};
 use crate::data::{Factor, Notice, SampleColumn, SampleSheet, words};
 use crate::error::{Result, refuse};
+use crate::import::mentions;
 use crate::prepare::Prepared;
 
 const CONTROL_WORDS: &str = "control controls ctrl ctl ctr con normal healthy untreated untrt \
     unstimulated unexposed uninfected vehicle veh placebo mock sham dmso baseline before pre wt \
     wild wildtype parental naive reference ref benign negative neg no non not none false absent \
-    low";
+    low scramble scrambled scr nc nt";
 const GROUP_WORDS: &str = "group groups condition treatment class phenotype genotype arm";
 const NUISANCE_WORDS: &str = "batch plate lane run centre center site patient subject donor pair";
-
-fn has_word(text: &str, among: &str) -> bool {
-    let mut parts = text.split(|c: char| !c.is_alphabetic());
-    parts.any(|part| among.split(' ').any(|word| word.eq_ignore_ascii_case(part)))
-}
 
 pub(super) fn group_column<'a>(
     sheet: &'a SampleSheet,
@@ -25,12 +21,12 @@ pub(super) fn group_column<'a>(
     let is_outcome = |name: &String| sheet.endpoints.iter().any(|end| end.event == *name);
     let candidates: Vec<&SampleColumn> = (sheet.columns.iter())
         .filter(|column| is_informative(column) && as_scale(column).is_none())
-        .filter(|column| !is_outcome(&column.name) && !has_word(&column.name, NUISANCE_WORDS))
+        .filter(|column| !is_outcome(&column.name) && !mentions(&column.name, NUISANCE_WORDS))
         .collect();
     let signs: [fn(&SampleColumn) -> bool; 3] = [
         |_| true,
-        |column| has_word(&column.name, GROUP_WORDS),
-        |column| column.as_factor().levels.iter().any(|level| has_word(level, CONTROL_WORDS)),
+        |column| mentions(&column.name, GROUP_WORDS),
+        |column| column.as_factor().levels.iter().any(|level| mentions(level, CONTROL_WORDS)),
     ];
     for sign in signs {
         if let [only] = candidates.iter().filter(|column| sign(column)).collect::<Vec<_>>()[..] {
@@ -62,11 +58,11 @@ pub(super) fn reference(
         others.any(|other| levels.iter().any(|level| level.to_lowercase() == other))
     };
     let is_control =
-        |level: &usize| has_word(&levels[*level], CONTROL_WORDS) || is_negation(&levels[*level]);
+        |level: &usize| mentions(&levels[*level], CONTROL_WORDS) || is_negation(&levels[*level]);
     let (level, why) = match free.iter().copied().filter(is_control).collect::<Vec<usize>>()[..] {
         [only] => (only, "it is named like a control"),
         [first, ..] => (first, "it is the first that is named like a control"),
-        [] => (free[0], "it comes first"),
+        [] => (earliest(levels, &free), "it comes first"),
     };
     if free.len() > 1 {
         notices.push(Notice::info(format!(
@@ -75,6 +71,15 @@ pub(super) fn reference(
         )));
     }
     level
+}
+
+/// Levels that differ only in a number go by that number, so that `D2` comes before `D10`.
+fn earliest(levels: &[String], among: &[usize]) -> usize {
+    let letters = |level: usize| levels[level].replace(|c: char| c.is_ascii_digit(), "");
+    let is_series = among.iter().all(|&level| letters(level) == letters(among[0]));
+    let is_whole = !letters(among[0]).contains(['.', ',', '-']);
+    let shortest = among.iter().copied().min_by_key(|&level| levels[level].len());
+    shortest.filter(|_| is_series && is_whole).unwrap_or(among[0])
 }
 
 /// Points out pairs that the model ignores, or samples that have lost their partner.

@@ -19,6 +19,9 @@ use crate::stats::window::adjust::share_at_least;
 use crate::stats::window::prediction::{FEWEST_TO_TRAIN, Predictor, area_under_roc, deal_folds};
 use new_pairs::NewPairOptions;
 
+/// In smaller windows, many pairs lack enough others of each stratum to be scored.
+const SMALLEST_DEFAULT_WINDOW: usize = 16;
+
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TimePrediction {
@@ -38,7 +41,7 @@ pub struct TimePrediction {
 
     /// # Pairs in a window
     /// The pairs around a time from which weights are learned. If empty, a quarter of the pairs,
-    /// and at least six.
+    /// and at least 16.
     #[schemars(range(min = 5, max = 100_000))]
     pub window: Option<usize>,
 
@@ -81,7 +84,10 @@ impl Analysis for TimePrediction {
         let study =
             self.study.read(context, Takes::TwoStrata, &job.stage("Pairing samples", 0.02))?;
         let (pairs, labels) = (study.ids.len(), &study.labels);
-        let size = window_size(self.window, pairs);
+        let size = match self.window {
+            None => window_size(None, pairs).max(SMALLEST_DEFAULT_WINDOW.min(pairs)),
+            chosen => window_size(chosen, pairs),
+        };
         let windows = Windows::new(&study.times, size);
         let shuffles = study.shuffled_strata(&[], self.permutations)?;
         let fold_count = self.folds.filter(|&folds| folds < pairs);
@@ -90,11 +96,12 @@ impl Analysis for TimePrediction {
         let mut predictor = Predictor::new(&study.values, &study.times, &windows, self.top);
         let validation = predictor.validate(labels, &folds, job)?;
         let (scores, auc) = (&validation.scores, area_under_roc(&validation.scores, labels));
-        if auc.is_nan() {
+        // An AUC of a few pairs varies far more than those of the shuffles that it is judged by.
+        if auc.is_nan() || 2 * scores.iter().filter(|score| score.is_nan()).count() > pairs {
             refuse!(
-                "There are no scores in both strata: once a pair is left out, its window needs \
-                 {FEWEST_TO_TRAIN} more of each stratum, and genes that vary. Use larger windows \
-                 or more folds."
+                "There are no scores in both strata, or none for most pairs: once a pair is left \
+                 out, its window needs {FEWEST_TO_TRAIN} more of each stratum, and genes that \
+                 vary. Use larger windows or more folds."
             );
         }
         let mut notices = study.notices.clone();
