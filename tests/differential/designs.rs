@@ -52,6 +52,24 @@ fn every_method_has_the_same_sign_and_flips_with_the_reference() {
 }
 
 #[test]
+fn the_default_reference_is_the_control_or_the_earliest() {
+    for (reference, other) in [("siControl", "siATF4"), ("scramble", "kd"), ("D2", "D10")] {
+        let labels = [other, other, reference, reference].join(" ");
+        let values = Matrix::new(2, 4, vec![1.0, 2.0, 5.0, 7.0, 3.0, 1.0, 2.0, 2.5]);
+        let data = study(values, Scale::Log, &[("arm", &labels)]);
+        let output = run("differential", &data, json!({ "group": "arm" })).unwrap();
+        assert_eq!(output.summary_value("reference").unwrap(), reference);
+    }
+}
+
+#[test]
+fn voom_refuses_a_gene_that_is_its_own_library() {
+    let values = Matrix::new(1, 4, vec![80.0, 90.0, 10.0, 12.0]);
+    let data = study(values, Scale::Counts, &[("arm", "a a b b")]);
+    assert!(refusal(&data, json!({ "group": "arm" })).contains("set the scale to linear"));
+}
+
+#[test]
 fn every_method_gives_the_same_on_any_number_of_threads() {
     let data = counted_study();
     let options = json!({ "group": "arm", "published": true, "beta_choice": "cross-validation" });
