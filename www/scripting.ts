@@ -7,6 +7,7 @@ import type { Report, Role, Table } from "./engine/types.ts";
 import { analysisNamed, compute } from "./state/analyses.ts";
 import { inputs, reading, sharedOptions } from "./state/data.ts";
 import { goTo, replaceData } from "./state/navigation.ts";
+import { paced } from "./state/pacing.ts";
 import { services, started } from "./state/services.ts";
 
 const ROLES: Role[] = ["expression", "samples", "sets", "ranks"];
@@ -20,19 +21,21 @@ export function scriptingInterface(ready: Promise<void>) {
     },
 
     /** Replaces the loaded data. `choose` answers questions about the files. */
-    async load(files: Partial<Record<Role, File | File[]>>, { choose, ...given }: Options = {}) {
-      await ready;
-      const options = await withoutThreads(given);
-      const loaded = inputFiles(files);
-      await started().engine.ask(inputs.value, { kind: "check", options });
-      await replaceData(loaded, options, choose as Record<string, string> | undefined);
-      const problem = reading.error.value ?? reading.value.value?.problem;
-      if (problem) throw new Error(problem);
-      return reading.value.value?.review;
-    },
+    load: paced(
+      async (files: Partial<Record<Role, File | File[]>>, { choose, ...given }: Options = {}) => {
+        await ready;
+        const options = await withoutThreads(given);
+        const loaded = inputFiles(files);
+        await started().engine.ask(inputs.value, { kind: "check", options });
+        await replaceData(loaded, options, choose as Record<string, string> | undefined);
+        const problem = reading.error.value ?? reading.value.value?.problem;
+        if (problem) throw new Error(problem);
+        return reading.value.value?.review;
+      },
+    ),
 
     /** Runs an analysis, with the options of `load` unless `given` has others, and shows it. */
-    async run(id: string, given: Options = {}) {
+    run: paced(async (id: string, given: Options = {}) => {
       await ready;
       const own = await withoutThreads(given);
       const options = { ...sharedOptions.value, ...own };
@@ -46,7 +49,7 @@ export function scriptingInterface(ready: Promise<void>) {
         goTo(id);
       });
       return forScripts(result.report);
-    },
+    }),
 
     /** The engine's peak memory since it started, in bytes. */
     memory: (): Promise<number> => started().engine.memoryBytes(),

@@ -1,3 +1,7 @@
+import { useSignal } from "@preact/signals";
+
+const MANY = 200;
+
 export interface Entry {
   value: string;
   label: string;
@@ -14,6 +18,13 @@ interface Props {
 }
 
 export function Select({ id, label, entries, blank, value, onPick }: Props) {
+  // A browser measures every entry of a list, so a long one is filled when it is first used.
+  const isUsed = useSignal(false);
+  const use = () => {
+    isUsed.value = true;
+  };
+  const listed =
+    isUsed.value || entries.length <= MANY ? entries : entries.filter((e) => e.value === value);
   // A column may have left with its file. It stays in sight, so that it can be changed.
   const gone = value !== "" && entries.every((entry) => entry.value !== value);
   return (
@@ -22,6 +33,8 @@ export function Select({ id, label, entries, blank, value, onPick }: Props) {
       aria-label={label}
       value={value}
       disabled={entries.length === 0 && !gone}
+      onFocus={use}
+      onPointerEnter={use}
       onChange={({ currentTarget }) => onPick(currentTarget.value)}
     >
       {blank !== undefined && (
@@ -30,7 +43,7 @@ export function Select({ id, label, entries, blank, value, onPick }: Props) {
         </option>
       )}
       {gone && <option value={value}>{value}</option>}
-      {entries.map((entry) => (
+      {listed.map((entry) => (
         <option key={entry.value} value={entry.value}>
           {entry.label}
         </option>

@@ -23,7 +23,7 @@ interface Props {
 
 export function Grid({ table, rows, order, selected, onOrder, onPick }: Props) {
   const scroller = useRef<HTMLElement>(null);
-  const widths = useMemo(() => table.columns.map(widthOf), [table]);
+  const widths = useMemo(() => widthsOf(table), [table]);
   const down = useVirtual(scroller, {
     count: rows.length,
     estimateSize: () => ROW_HEIGHT,
@@ -138,13 +138,19 @@ export function Grid({ table, rows, order, selected, onOrder, onPick }: Props) {
   );
 }
 
+/** Only a matrix has more columns, and its cells all fit the narrowest. */
+function widthsOf({ columns }: Table): number[] {
+  const MEASURED = 40;
+  return columns.map((column, index) => widthOf(column, index < MEASURED));
+}
+
 /** In pixels, from the label and a sample of the cells. */
-function widthOf(column: Column): number {
+function widthOf(column: Column, byCells: boolean): number {
   const [LETTER, MARGINS, NARROWEST, WIDEST, SAMPLE] = [7.4, 40, 88, 340, 200];
   let letters = column.label.length;
   if ("category" in column.values) {
     letters = Math.max(letters, ...column.values.category.levels.map((level) => level.length + 2));
-  } else {
+  } else if (byCells) {
     const { length } = cellsOf(column);
     const step = Math.ceil(length / ("text" in column.values ? SAMPLE : 5));
     for (let row = 0; row < length; row += step)
