@@ -21,8 +21,17 @@ const RUN: &str = "run";
 
 pub struct Arguments {
     pub task: Task,
+    pub exports: Exports,
     /// 0 stands for one for each core.
     pub threads: usize,
+}
+
+/// What to write beside the usual files.
+pub struct Exports {
+    pub report: Option<PathBuf>,
+    /// The report may name samples.
+    pub sample_ids: bool,
+    pub xlsx: bool,
 }
 
 pub enum Task {
@@ -63,7 +72,12 @@ impl Arguments {
             id => Task::Analysis(AnalysisRun::of(find(id)?, &matches)),
         };
         let threads = matches.get_one::<u16>("threads").map_or(0, |&threads| threads.into());
-        Ok(Self { task, threads })
+        let exports = Exports {
+            report: matches.get_one("report").cloned(),
+            sample_ids: matches.get_flag("sample-ids"),
+            xlsx: matches.get_flag("xlsx"),
+        };
+        Ok(Self { task, exports, threads })
     }
 }
 
@@ -139,6 +153,18 @@ fn out() -> Arg {
     path("out", "DIR", "The folder for the results").required(true)
 }
 
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+}
+
+fn exports() -> [Arg; 3] {
+    [
+        path("report", "FILE", "Also writes a report, as one HTML file without sample ids"),
+        switch("sample-ids", "Keeps sample and patient ids in the report").requires("report"),
+        switch("xlsx", "Also writes results.xlsx, with a sheet for each table"),
+    ]
+}
+
 fn threads() -> Arg {
     (named("threads", "N").value_parser(value_parser!(u16).range(1..=1024)))
         .help("The number of threads [default: one for each core]")
@@ -149,7 +175,9 @@ fn project_command() -> Command {
     Command::new(RUN)
         .about("Runs every analysis of a saved project")
         .arg(path("project", "PROJECT", "The saved project").long(None).required(true))
-        .args([path("data", "DIR", data), out(), threads()])
+        .args([path("data", "DIR", data), out()])
+        .args(exports())
+        .arg(threads())
 }
 
 fn subcommand(entry: &Entry) -> Command {
@@ -167,11 +195,9 @@ fn subcommand(entry: &Entry) -> Command {
         .next_help_heading("Files")
         .args(files)
         .arg(out())
+        .args(exports())
         .arg(path("save", "FILE", "Also saves the run as a project, which the page opens"))
-        .arg(
-            (Arg::new("with-data").long("with-data").action(ArgAction::SetTrue).requires("save"))
-                .help("Puts the input files into the saved project"),
-        )
+        .arg(switch("with-data", "Puts the input files into the saved project").requires("save"))
         .arg(
             (named("choose", "KEY=VALUE").action(ArgAction::Append).value_parser(choice))
                 .help("Answers a question about the files, or changes a guess"),

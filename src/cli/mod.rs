@@ -1,6 +1,7 @@
 //! The command line. The only home of clap and the file system.
 
 mod arguments;
+mod exports;
 mod files;
 mod printing;
 mod projects;
@@ -10,20 +11,20 @@ use ogive::error::{Error, Result};
 use ogive::import::Limits;
 use ogive::job::Unwatched;
 
-use arguments::{AnalysisRun, Arguments, Task};
-use files::Folder;
+use arguments::{AnalysisRun, Arguments, Exports, Task};
+use exports::Finished;
 
 pub fn run() -> Result<()> {
-    let Arguments { task, threads } = Arguments::parse()?;
+    let Arguments { task, exports, threads } = Arguments::parse()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
     pool.map_err(|error| Error::Input(format!("The threads cannot be started: {error}.")))?;
     match task {
-        Task::Analysis(run) => run_analysis(run),
-        Task::Project(run) => projects::run(&run),
+        Task::Analysis(run) => run_analysis(run, &exports),
+        Task::Project(run) => projects::run(&run, &exports),
     }
 }
 
-fn run_analysis(run: AnalysisRun) -> Result<()> {
+fn run_analysis(run: AnalysisRun, exports: &Exports) -> Result<()> {
     let AnalysisRun { analysis, files, attached, choices, options, details, save, out } = run;
     catalog().check(&options, Some(analysis))?;
     let id = analysis.about.id;
@@ -37,12 +38,14 @@ fn run_analysis(run: AnalysisRun) -> Result<()> {
         attached: named.collect::<Result<_>>()?,
     };
     let mut engine = Engine::new(Limits::COMMAND_LINE);
-    printing::reading(&engine.read(&inputs, &Unwatched)?);
+    let reading = engine.read(&inputs, &Unwatched)?;
+    printing::reading(&reading);
     let report = engine.run(&inputs, id, &options, &Unwatched)?;
     printing::report(&report);
 
-    let mut folder = Folder::default();
-    folder.add_report(&out, &report);
+    let results = [Finished { analysis: id, options: options.clone(), report, root: out.clone() }];
+    let names = inputs.sources.iter().chain(&inputs.attached).map(|source| source.name.clone());
+    let mut folder = exports.folder(&results, &reading, &Vec::from_iter(names))?;
     let looks = (details.iter())
         .map(|gene| Ok((gene, engine.detail(&inputs, id, &options, gene, &Unwatched)?)));
     let looks = looks.collect::<Result<Vec<_>>>()?;

@@ -11,11 +11,11 @@ use ogive::import::{Limits, Source};
 use ogive::job::Unwatched;
 use ogive::project::{self, NamedFile, Project, Step};
 
-use super::arguments::ProjectRun;
-use super::files::{self, Folder};
-use super::printing;
+use super::arguments::{Exports, ProjectRun};
+use super::exports::Finished;
+use super::{files, printing};
 
-pub fn run(ProjectRun { path, data, out }: &ProjectRun) -> Result<()> {
+pub fn run(ProjectRun { path, data, out }: &ProjectRun, exports: &Exports) -> Result<()> {
     let name = files::source(path, None)?.name;
     let file = File::open(path).map_err(|error| files::unreadable(path, error))?;
     let (project, contents) =
@@ -49,21 +49,22 @@ pub fn run(ProjectRun { path, data, out }: &ProjectRun) -> Result<()> {
     };
 
     let mut engine = Engine::new(Limits::COMMAND_LINE);
-    printing::reading(&engine.read(&inputs, &Unwatched)?);
-    let mut reports = Vec::new();
+    let reading = engine.read(&inputs, &Unwatched)?;
+    printing::reading(&reading);
+    let mut results = Vec::new();
     for step in &project.analyses {
         let attached: Vec<_> = sources.by_ref().take(step.attached.len()).collect();
         if step.run {
             inputs.attached = attached.into_iter().collect::<Result<_>>()?;
-            let report =
-                engine.run(&inputs, &step.analysis, &project.options_of(step), &Unwatched)?;
+            let (analysis, options) = (step.analysis.as_str(), project.options_of(step));
+            let report = engine.run(&inputs, analysis, &options, &Unwatched)?;
             printing::report(&report);
-            reports.push((if steps == 1 { out.clone() } else { out.join(&step.analysis) }, report));
+            let root = if steps == 1 { out.clone() } else { out.join(analysis) };
+            results.push(Finished { analysis, options, report, root });
         }
     }
-    let mut folder = Folder::default();
-    reports.iter().for_each(|(root, report)| folder.add_report(root, report));
-    folder.write(paths.iter().chain([path]))
+    let names: Vec<String> = project.all_files().map(|file| file.name.clone()).collect();
+    exports.folder(&results, &reading, &names)?.write(paths.iter().chain([path]))
 }
 
 /// The saved file for one run of the command.

@@ -12,6 +12,7 @@ mod sheet;
 pub mod status;
 mod table;
 pub mod words;
+pub mod workbook;
 
 pub use dataset::Dataset;
 pub use expression::{Expression, Scale, ScaleEvidence};

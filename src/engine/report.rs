@@ -1,7 +1,7 @@
 //! A finished analysis, ready to show or to write to files.
 
 use serde::ser::{Error, SerializeStruct};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
 use super::catalog;
@@ -40,9 +40,9 @@ pub struct GeneReport {
 }
 
 /// A figure with the size, in CSS pixels, at which it reads best.
-#[derive(Serialize, TS)]
+#[derive(Clone, Serialize, Deserialize, TS)]
 pub struct SizedFigure {
-    #[serde(serialize_with = "packed")]
+    #[serde(serialize_with = "packed", deserialize_with = "unpacked")]
     #[ts(type = "{ name: string, title: string, caption: string, bytes: Uint8Array }")]
     pub figure: Figure,
     pub size: (u32, u32),
@@ -57,6 +57,15 @@ fn packed<S: Serializer>(figure: &Figure, serializer: S) -> Result<S::Ok, S::Err
     fields.serialize_field("caption", &figure.caption)?;
     fields.serialize_field("bytes", serde_bytes::Bytes::new(&bytes))?;
     fields.end()
+}
+
+fn unpacked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Figure, D::Error> {
+    #[derive(Deserialize)]
+    struct Packed {
+        bytes: serde_bytes::ByteBuf,
+    }
+    let Packed { bytes } = Packed::deserialize(deserializer)?;
+    postcard::from_bytes(&bytes).map_err(serde::de::Error::custom)
 }
 
 impl Report {

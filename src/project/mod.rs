@@ -3,6 +3,7 @@
 //! Results are not saved. The same files, choices, options and seed give them again.
 
 mod archive;
+pub mod report;
 
 pub use archive::{open, save};
 

@@ -8,6 +8,9 @@ use web_sys::{File, FileReaderSync};
 
 use crate::import::{Role, Source};
 
+/// Each read of a file, and each part of a new one, has a fixed cost.
+pub const BUFFER_BYTES: usize = 1 << 20;
+
 pub fn source(file: &File, role: Option<Role>) -> Source<'_> {
     Source {
         name: file.name(),

@@ -1,5 +1,6 @@
 //! What the page's workers call. The only home of wasm-bindgen, js-sys and web-sys.
 
+mod exports;
 mod files;
 mod host;
 mod projects;

@@ -6,13 +6,10 @@ use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 
-use super::files::{self, Parts, Slices};
+use super::files::{self, BUFFER_BYTES, Parts, Slices};
 use super::{refusal, to_js};
 use crate::import::Limits;
 use crate::project;
-
-/// Each read of a file, and each part of a new one, has a fixed cost.
-const BUFFER_BYTES: usize = 1 << 20;
 
 /// The parts of the saved file. `project` is JSON text.
 #[wasm_bindgen(js_name = saveProject)]

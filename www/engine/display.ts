@@ -1,10 +1,21 @@
 // The page's side of the worker that draws figures and writes files.
 
-import type { Remote } from "comlink";
+import { type Remote, transfer } from "comlink";
 import type { WorkerCalls } from "../worker/main.ts";
+import type { Options } from "./client.ts";
 import { rowNames } from "./columns.ts";
 import { Connection } from "./connection.ts";
-import type { Catalog, Frame, Hotspot, Project, Table, Theme, View } from "./types.ts";
+import type {
+  Catalog,
+  Frame,
+  Hotspot,
+  Notice,
+  Project,
+  Report,
+  Table,
+  Theme,
+  View,
+} from "./types.ts";
 
 export interface Picture {
   svg: Blob;
@@ -17,6 +28,13 @@ export interface ChartHandle {
   draw(view: View): Promise<Picture>;
   hotspotAt(x: number, y: number): Promise<Hotspot | null>;
   release(): void;
+}
+
+/** A finished analysis. Its options name their files. */
+export interface Run {
+  analysis: string;
+  options: Options;
+  report: Report;
 }
 
 export class DisplayClient {
@@ -57,6 +75,26 @@ export class DisplayClient {
     return this.apart((worker) => worker.csv(table, rows));
   }
 
+  workbook(table: Table, rows: Uint32Array): Promise<Blob> {
+    return this.apart((worker) => worker.workbook(table, rows));
+  }
+
+  /** Takes the image's pixels away from it. */
+  png({ data: { buffer }, width, height }: ImageData): Promise<Blob> {
+    const pixels = transfer(new Uint8Array(buffer), [buffer]);
+    return this.apart((worker) => worker.png(pixels, width, height));
+  }
+
+  /** The table of `samples` and the names of `files` tell the core which ids to leave out. */
+  report(
+    runs: Run[],
+    samples: Table | null,
+    files: string[],
+    withSampleIds: boolean,
+  ): Promise<Blob> {
+    return this.apart((worker) => worker.report(runs.map(finding), samples, files, withSampleIds));
+  }
+
   saveProject({ project, files }: { project: Project; files: File[] }): Promise<Blob> {
     return this.apart((worker) => worker.saveProject(project, files));
   }
@@ -84,4 +122,31 @@ export class DisplayClient {
   private connect(): Connection {
     return new Connection(0, (worker, lines) => worker.startDisplay(this.module, lines));
   }
+}
+
+/** A table may be a whole matrix, of which a report shows a corner. */
+const MOST_COLUMNS_TAKEN = 64;
+
+/** As `src/project/report/finding.rs` reads it. */
+function finding({ analysis, options, report }: Run) {
+  const note = ({ level, text, items }: Notice) => ({
+    is_warning: level === "warning",
+    text,
+    items,
+  });
+  return {
+    analysis,
+    options: JSON.stringify(options),
+    headline: report.headline,
+    tiles: report.summary.flatMap(({ shown }) => (shown ? [shown] : [])),
+    notices: report.notices.map(note),
+    preparation: report.preparation.map(note),
+    figures: report.figures,
+    tables: report.tables.map((table) => ({
+      table: { ...table, columns: table.columns.slice(0, MOST_COLUMNS_TAKEN) },
+      columns: table.columns.length,
+    })),
+    methods: report.methods,
+    references: report.references,
+  };
 }

@@ -6,11 +6,16 @@ import {
   catalog,
   csvParts,
   openProject,
+  pngParts,
+  reportHtml,
   saveProject,
   seriesColors,
+  workbookParts,
 } from "../generated/ogive.js";
 import { guarded, instantiate } from "./host.ts";
 import type { Line } from "./protocol.ts";
+
+const WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 const charts = new Map<number, Chart>();
 
@@ -42,6 +47,17 @@ export const display = {
 
   csv: (table: Table, rows: Uint32Array) =>
     guarded(() => new Blob(csvParts(table, rows), { type: "text/csv" })),
+
+  workbook: (table: Table, rows: Uint32Array) =>
+    guarded(() => new Blob(workbookParts(table, rows), { type: WORKBOOK })),
+
+  png: (pixels: Uint8Array, width: number, height: number) =>
+    guarded(() => new Blob(pngParts(pixels, width, height), { type: "image/png" })),
+
+  report: (findings: unknown[], samples: Table | null, files: string[], withSampleIds: boolean) =>
+    guarded(
+      () => new Blob([reportHtml(findings, samples, files, withSampleIds)], { type: "text/html" }),
+    ),
 
   saveProject: (project: Project, files: File[]) =>
     guarded(() => new Blob(saveProject(JSON.stringify(project), files))),

@@ -5,8 +5,9 @@ import { useEffect, useMemo } from "preact/hooks";
 import type { Frame, Hotspot, SizedFigure } from "../../engine/types.ts";
 import { started } from "../../state/services.ts";
 import { Download } from "../Download.tsx";
-import { pngFile, svgFile } from "./export.ts";
+import { inMillimetres, pngFile, type Size, svgFile } from "./export.ts";
 import { Picture } from "./Picture.tsx";
+import { SizePopover } from "./SizePopover.tsx";
 
 /** A figure that wants more than this gets a row to itself. */
 const HALF_ROW = 700;
@@ -33,6 +34,20 @@ export function Chart({ sized, stem, outdated, selected = null, onPick }: Props)
     [chart, zoom],
   );
 
+  const natural = sized.size.map(inMillimetres) as Size;
+  const downloads = (size: Size, prominent: boolean) =>
+    Object.entries({ svg: svgFile, png: pngFile }).map(([ending, file]) => (
+      <Download
+        key={ending}
+        name={`${stem}-${name}.${ending}`}
+        outdated={outdated}
+        prominent={prominent}
+        content={() => file(chart, size, zoom.value)}
+      >
+        {ending.toUpperCase()}
+      </Download>
+    ));
+
   return (
     <figure class={sized.size[0] > HALF_ROW ? "chart wide" : "chart"} data-name={name}>
       <header>
@@ -48,20 +63,12 @@ export function Chart({ sized, stem, outdated, selected = null, onPick }: Props)
             Reset zoom
           </button>
         )}
-        <Download
-          name={`${stem}-${name}.svg`}
+        {downloads(natural, false)}
+        <SizePopover
+          natural={natural}
           outdated={outdated}
-          content={() => svgFile(chart, sized, zoom.value)}
-        >
-          SVG
-        </Download>
-        <Download
-          name={`${stem}-${name}.png`}
-          outdated={outdated}
-          content={() => pngFile(chart, sized, zoom.value)}
-        >
-          PNG
-        </Download>
+          downloads={(size) => downloads(size, true)}
+        />
       </header>
       <Picture
         chart={chart}

@@ -76,6 +76,13 @@ export function DataTable(props: Props) {
         >
           {isPart ? `CSV of these ${count(rows.length)}` : "CSV"}
         </Download>
+        <Download
+          name={props.fileName.replace(/\.csv$/, ".xlsx")}
+          outdated={props.outdated}
+          content={() => started().display.workbook(table, Uint32Array.from(rows))}
+        >
+          Excel
+        </Download>
       </div>
       <Grid
         table={table}

@@ -9,6 +9,7 @@ import { PROJECT_ENDING, workspace } from "../../state/project.ts";
 import { started } from "../../state/services.ts";
 import { Slot } from "../../state/slot.ts";
 import { erase, keep, kept } from "../../state/storage.ts";
+import { ReportCard } from "./ReportCard.tsx";
 
 export function SaveScreen() {
   return (
@@ -17,6 +18,7 @@ export function SaveScreen() {
         <h1>Save and share</h1>
       </header>
       <div class="columns">
+        <ReportCard />
         <ProjectFile />
         <InThisBrowser />
         {!SINGLE_FILE && <OfflineCopy />}

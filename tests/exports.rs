@@ -1,0 +1,10 @@
+//! Reports, workbooks and images for print.
+
+mod support;
+
+mod exports {
+    mod cohort;
+    mod command;
+    mod report;
+    mod workbook;
+}
