@@ -41,17 +41,32 @@ impl Cholesky {
 
     /// Replaces the right-hand side by the solution.
     pub fn solve(&self, values: &mut [f64]) {
-        let row = |index: usize| &self.lower[index * self.size..][..=index];
-        for index in 0..self.size {
-            let known = dot(&row(index)[..index], &values[..index]);
-            values[index] = (values[index] - known) / row(index)[index];
-        }
+        let row = |index: usize| self.row(index);
+        self.whiten(values);
         for index in (0..self.size).rev() {
             let solved = values[index] / row(index)[index];
             values[index] = solved;
             for (value, weight) in values[..index].iter_mut().zip(row(index)) {
                 *value -= weight * solved;
             }
+        }
+    }
+
+    /// A row of L, up to and including the diagonal.
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.lower[row * self.size..][..=row]
+    }
+
+    /// The determinant of L, which is the root of the matrix's.
+    pub fn root_determinant(&self) -> f64 {
+        self.lower.iter().step_by(self.size + 1).product()
+    }
+
+    /// Replaces `values` by the inverse of L times them.
+    pub fn whiten(&self, values: &mut [f64]) {
+        for index in 0..self.size {
+            let row = self.row(index);
+            values[index] = (values[index] - dot(&row[..index], &values[..index])) / row[index];
         }
     }
 }

@@ -100,7 +100,7 @@ fn orthonormalize(vector: &mut [f64], basis: &[Vec<f64>]) -> f64 {
     length
 }
 
-fn add_multiple(target: &mut [f64], factor: f64, source: &[f64]) {
+pub fn add_multiple(target: &mut [f64], factor: f64, source: &[f64]) {
     target.iter_mut().zip(source).for_each(|(target, source)| *target += factor * source);
 }
 

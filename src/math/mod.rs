@@ -6,11 +6,13 @@ pub mod eigen;
 pub mod lanes;
 pub mod logarithm;
 mod matrix;
+pub mod minimize;
 pub mod moments;
 pub mod order;
 pub mod product;
 mod reshape;
 pub mod special;
+pub mod student;
 pub mod tail;
 
 pub use matrix::Matrix;

@@ -1,0 +1,176 @@
+//! Gaussian mixtures with six covariance models, chosen by BIC.
+
+mod agglomerate;
+mod em;
+mod starts;
+mod terms;
+
+use std::cmp::Reverse;
+
+use super::{bic, triangle};
+use crate::error::Result;
+use crate::job::Job;
+use crate::math::Matrix;
+use em::{Em, Precision};
+use starts::starting_partitions;
+use terms::Terms;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Covariance {
+    Spherical,
+    Diagonal,
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Model {
+    pub covariance: Covariance,
+    /// Whether each group has a covariance matrix of its own.
+    pub varies: bool,
+}
+
+impl Model {
+    pub const ALL: [Self; 6] = [
+        Self { covariance: Covariance::Spherical, varies: false },
+        Self { covariance: Covariance::Spherical, varies: true },
+        Self { covariance: Covariance::Diagonal, varies: false },
+        Self { covariance: Covariance::Diagonal, varies: true },
+        Self { covariance: Covariance::Full, varies: false },
+        Self { covariance: Covariance::Full, varies: true },
+    ];
+
+    /// Its position in [`Self::ALL`].
+    pub fn position(self) -> usize {
+        2 * self.covariance as usize + usize::from(self.varies)
+    }
+
+    fn parameters(self, size: usize, groups: usize) -> usize {
+        let one = match self.covariance {
+            Covariance::Spherical => 1,
+            Covariance::Diagonal => size,
+            Covariance::Full => triangle(size),
+        };
+        groups * (size + 1) - 1 + one * if self.varies { groups } else { 1 }
+    }
+
+    /// A group with a covariance of its own gets a high likelihood from any few samples that
+    /// happen to lie close together or on a plane. With fewer than this, it is not believed.
+    fn fewest_members(self, size: usize) -> f64 {
+        match (self.varies, self.covariance) {
+            (false, _) => 0.0,
+            (true, Covariance::Full) => (size + 3) as f64,
+            (true, _) => 4.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub model: Model,
+    pub groups: usize,
+    pub parameters: usize,
+    /// NaN, like the BIC, if a group collapsed from every start.
+    pub log_likelihood: f64,
+    pub bic: f64,
+    /// False if the fit rests on a group of very few samples, so that it cannot be chosen.
+    pub is_credible: bool,
+}
+
+pub struct Mixture {
+    /// By the number of groups, and then in the order of [`Model::ALL`].
+    pub candidates: Vec<Candidate>,
+    pub best: Candidate,
+    /// One row for each group, the largest first, with each sample's probability of being in it.
+    pub probabilities: Matrix,
+    /// Each sample's most probable group.
+    pub groups: Vec<usize>,
+}
+
+impl Mixture {
+    pub fn sizes(&self) -> Vec<usize> {
+        sizes(&self.groups, self.best.groups)
+    }
+}
+
+fn sizes(labels: &[usize], groups: usize) -> Vec<usize> {
+    (0..groups).map(|group| labels.iter().filter(|&&label| label == group).count()).collect()
+}
+
+/// Fits every model with 1 to `most_groups` groups. No feature may be collinear with the others.
+pub fn choose_mixture(features: &Matrix, most_groups: usize, job: &Job) -> Result<Mixture> {
+    let (size, samples) = (features.rows(), features.columns());
+    let most_groups = most_groups.min(samples / 2).max(1);
+    let terms = Terms::new(features)?;
+    let partitions = starting_partitions(features, most_groups, &job.part(0.2))?;
+    let describe = |em: &Em, model: Model, groups: usize, log_likelihood: f64| {
+        let parameters = model.parameters(size, groups);
+        let is_credible = groups == 1 || em.smallest_group() >= model.fewest_members(size);
+        let bic = bic(log_likelihood, parameters, samples);
+        let is_credible = is_credible && bic.is_finite();
+        Candidate { model, groups, parameters, log_likelihood, bic, is_credible }
+    };
+    let fit = |em: &mut Em, cell: usize| {
+        let (groups, model) = (cell / Model::ALL.len() + 1, Model::ALL[cell % Model::ALL.len()]);
+        let mut fits = Vec::new();
+        for labels in &partitions[groups - 1] {
+            let log_likelihood = em.fit(model, groups, labels, Precision::Rough, job)?;
+            fits.push((describe(em, model, groups, log_likelihood), labels));
+        }
+        Ok(fits.swap_remove(position_of_best(fits.iter().map(|fit| &fit.0))))
+    };
+    let fits = job.part(0.75).map(most_groups * Model::ALL.len(), || Em::new(&terms), fit)?;
+    let (mut candidates, starts): (Vec<Candidate>, Vec<&Vec<usize>>) =
+        fits.into_iter().collect::<Result<_>>()?;
+
+    let (cell, mut em) = (position_of_best(candidates.iter()), Em::new(&terms));
+    let Candidate { model, groups, .. } = candidates[cell];
+    for precision in [Precision::Fine, Precision::Rough] {
+        let log_likelihood = em.fit(model, groups, starts[cell], precision, job)?;
+        candidates[cell] = describe(&em, model, groups, log_likelihood);
+        // The longer run may let a group collapse.
+        if candidates[cell].is_credible {
+            break;
+        }
+    }
+    job.advance(0.05)?;
+
+    let probabilities = em.probabilities();
+    let sizes = sizes(&most_probable(&probabilities), groups);
+    let mut order: Vec<usize> = (0..groups).collect();
+    order.sort_by_key(|&group| Reverse(sizes[group]));
+    let probabilities = probabilities.select_rows(&order)?;
+    let groups = most_probable(&probabilities);
+    Ok(Mixture { best: candidates[cell], candidates, probabilities, groups })
+}
+
+/// Credible fits come first, and the earlier one wins among those that only rounding sets apart.
+fn position_of_best<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> usize {
+    let mut best = (0, (false, f64::NEG_INFINITY));
+    for (position, candidate) in candidates.enumerate() {
+        if (candidate.is_credible, candidate.bic - 1e-6) > best.1 {
+            best = (position, (candidate.is_credible, candidate.bic));
+        }
+    }
+    best.0
+}
+
+fn most_probable(probabilities: &Matrix) -> Vec<usize> {
+    let likeliest = |sample| {
+        let best = probabilities.column(sample).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+        best.map_or(0, |(group, _)| group)
+    };
+    (0..probabilities.columns()).map(likeliest).collect()
+}
+
+/// Hubert and Arabie's agreement of two groupings: 1 if they are the same, about 0 by chance.
+pub fn adjusted_rand(first: &[usize], second: &[usize]) -> f64 {
+    let pairs_alike = |mut keys: Vec<(usize, usize)>| {
+        keys.sort_unstable();
+        keys.chunk_by(|a, b| a == b).map(|same| triangle(same.len() - 1) as f64).sum::<f64>()
+    };
+    let both = pairs_alike(first.iter().copied().zip(second.iter().copied()).collect());
+    let [a, b] =
+        [first, second].map(|labels| pairs_alike(labels.iter().map(|&l| (l, 0)).collect()));
+    let (chance, most) = (a * b / triangle(first.len() - 1) as f64, a.midpoint(b));
+    if both == most { 1.0 } else { (both - chance) / (most - chance) }
+}
