@@ -2,9 +2,9 @@ use ogive::math::Matrix;
 use ogive::math::moments::{mean, skewness_and_kurtosis, sum};
 use ogive::stats::projection::combine;
 use ogive::stats::projection::evidence::mardia;
-use ogive::stats::projection::mixture::{adjusted_rand, choose_mixture};
+use ogive::stats::projection::mixture::{Precision, adjusted_rand, choose_mixture};
 use ogive::stats::projection::skew_t::SkewT;
-use ogive::stats::projection::skew_t_fit::fit_families;
+use ogive::stats::projection::skew_t_fit::{RESTARTS, fit_families};
 use ogive::stats::projection::sphere::Sphered;
 use serde_json::Value;
 
@@ -34,9 +34,9 @@ fn densities_match_sn() {
 #[test]
 fn fits_are_at_least_as_likely_as_those_of_sn() {
     for case in cases("fits") {
-        let fits = fit_families(&rows(&case["x"]), &job()).unwrap();
+        let fits = fit_families(&rows(&case["x"]), RESTARTS, &job()).unwrap();
         for (fit, name) in fits[2..].iter().zip(["skew_normal", "skew_t"]) {
-            let lead = fit.log_likelihood - case[name].as_f64().unwrap();
+            let lead = fit.log_likelihood - case[name].as_f64().unwrap_or(f64::MIN);
             assert!(lead > -0.01, "{name}: {lead}");
         }
     }
@@ -69,8 +69,10 @@ fn simulated_samples_follow_the_law() {
 #[test]
 fn no_bic_is_worse_than_that_of_mclust() {
     for case in cases("mixtures") {
-        let (found, theirs) =
-            (choose_mixture(&rows(&case["x"]), 6, &job()).unwrap(), rows(&case["bic"]));
+        let (found, theirs) = (
+            choose_mixture(&rows(&case["x"]), 6, Precision::Usual, &job()).unwrap(),
+            rows(&case["bic"]),
+        );
         for fit in &found.candidates {
             let bic = theirs.row(fit.groups - 1)[fit.model.position() % theirs.columns()];
             assert!(bic.is_nan() || fit.bic > bic - 1e-5 * bic.abs(), "{fit:?} against {bic}");
@@ -86,7 +88,10 @@ fn no_bic_is_worse_than_that_of_mclust() {
 fn a_cohort_too_large_for_the_trees_is_grouped_whole() {
     let mut features = normal(2, 2_400, 0);
     features.row_mut(0)[..800].iter_mut().for_each(|value| *value += 14.0);
-    assert_eq!(choose_mixture(&features, 3, &job()).unwrap().sizes(), [1_600, 800]);
+    assert_eq!(
+        choose_mixture(&features, 3, Precision::Rough, &job()).unwrap().sizes(),
+        [1_600, 800]
+    );
 }
 
 #[test]

@@ -115,6 +115,7 @@ fn level_and_recovery_at_length() {
         let heavy = |seed| draw(scenario(size, samples, 5.0, 1e-9), seed);
         let found = p_values(400, (Index::Skewness, Null::SignFlips, 19), heavy);
         println!("symmetric t, {size} x {samples}: {}", share_up_to(&found, 0.05));
+        assert!(share_up_to(&found, 0.05) < 0.08);
     }
     for shape in [5.0, 10.0] {
         let trial = |repeat| {

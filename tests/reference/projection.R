@@ -25,7 +25,9 @@ fit <- function(n, p, length, nu) {
   z <- scale(x, scale = FALSE)
   inner <- z %*% solve(crossprod(z) / n, t(z))
   list(
-    x = t(x), skew_t = mst.mple(y = x)$logL, skew_normal = msn.mple(y = x)$logL,
+    x = t(x), skew_t = mst.mple(y = x)$logL,
+    # sn's optimiser can stop with an error on heavy tails.
+    skew_normal = tryCatch(msn.mle(y = x)$logL, error = function(e) NA),
     mardia = c(mean(inner^3), mean(diag(inner)^2))
   )
 }

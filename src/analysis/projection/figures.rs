@@ -118,9 +118,11 @@ pub fn by_strength(correlations: &[f64]) -> Vec<usize> {
 }
 
 pub fn loadings_figure(genes: &[String], correlations: &[f64], score: &str) -> Figure {
-    let mut shown = by_strength(correlations);
-    shown.truncate(MOST_BARS);
+    let mut shown: Vec<usize> = (0..correlations.len()).collect();
     shown.sort_by(|&a, &b| correlations[b].total_cmp(&correlations[a]));
+    if shown.len() > MOST_BARS {
+        shown.drain(MOST_BARS / 2..shown.len() - MOST_BARS / 2);
+    }
     let (at, names) = ((0..shown.len()).map(|bar| bar as f64).collect(), pick(genes, &shown));
     let bars = Layer::new(Marks::Bars { at, length: pick(correlations, &shown) }, Color::Series(0));
     let plot = Plot::new(
@@ -128,7 +130,7 @@ pub fn loadings_figure(genes: &[String], correlations: &[f64], score: &str) -> F
         Axis::categories("", &names),
         [bars.labelled(&names, Link::Gene)],
     );
-    let caption = "The genes that follow the score most closely. A gene with a positive bar is \
+    let caption = "The genes with the highest and lowest correlations. One with a positive bar is \
         high in the samples that score high.";
     Figure::new("loadings", &format!("Genes behind {score}"), caption, plot)
 }

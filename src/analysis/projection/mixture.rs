@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::math::Matrix;
 use crate::stats::pca::principal_components;
-use crate::stats::projection::mixture::{Mixture, choose_mixture};
+use crate::stats::projection::mixture::{Mixture, Precision, choose_mixture};
 use crate::stats::projection::pursuit::{Index, pursue};
 use crate::stats::projection::skew_t_fit::{Family, best_by_bic, fit_families};
 use crate::stats::projection::sphere::Sphered;
@@ -142,7 +142,10 @@ impl MixtureGroups {
         ];
         let count = if size > 1 { plans.len() } else { 1 };
         let each = job.part(1.0 / count as f64);
-        let fit = |(): &mut (), plan: usize| choose_mixture(plans[plan].2, self.max_groups, &each);
+        let fit = |(): &mut (), plan: usize| {
+            let first = if plan == 0 { Precision::Usual } else { Precision::Rough };
+            choose_mixture(plans[plan].2, self.max_groups, first, &each)
+        };
         let mixtures = job.part(0.0).map(count, || (), fit)?;
         (plans.into_iter().zip(mixtures))
             .map(|((prefix, title, _, axes), mixture)| {
@@ -198,7 +201,7 @@ impl MixtureGroups {
 /// The single populations have full covariances. On uncorrelated features, such as principal
 /// components, a diagonal mixture would beat them merely by leaving out the correlations.
 fn rival(features: &Features, mixture: &Mixture, job: &Job) -> Result<Option<Rival>> {
-    let fits = match fit_families(&features.values, job) {
+    let fits = match fit_families(&features.values, 0, job) {
         Err(Error::Input(_)) => return Ok(None),
         fits => fits?,
     };

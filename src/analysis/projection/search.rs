@@ -39,7 +39,7 @@ pub enum NullOption {
     #[default]
     Auto,
     /// # Sign flips
-    /// Mirror samples through the mean at random: a test of symmetry, which allows heavy tails.
+    /// Mirror samples through the centre at random: a test of symmetry, which allows heavy tails.
     SignFlips,
     /// # Normal data
     /// Simulate normal samples: a test of normality, which symmetric heavy tails fail too.
@@ -135,7 +135,7 @@ pub fn methods(design: &Design) -> String {
         _ => "was found by gradient ascent from several starts on the sphered data",
     };
     let null = match design.null {
-        Null::SignFlips => "random sign flips of the centred samples",
+        Null::SignFlips => "random sign flips of the samples about a robust centre",
         Null::Gaussian => "normal data sets of the same size",
     };
     format!(

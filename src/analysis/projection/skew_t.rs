@@ -15,10 +15,9 @@ use crate::figure::{Annotation, AnnotationValues};
 use crate::job::Job;
 use crate::math::moments::{mean, variance};
 use crate::stats::projection::combine;
-use crate::stats::projection::skew_t_fit::{FEWEST_DF, Family, Fit, best_by_bic, fit_families};
-
-/// A longer shape cannot be told from an infinite one.
-const UNBOUNDED_SHAPE: f64 = 100.0;
+use crate::stats::projection::skew_t_fit::{
+    FEWEST_DF, Family, Fit, RESTARTS, UNBOUNDED_SHAPE, best_by_bic, fit_families,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -63,7 +62,7 @@ impl Analysis for SkewTModel {
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let data = context.data()?;
         let features = self.features.features(context, &job.stage("Choosing features", 0.2))?;
-        let fits = fit_families(&features.values, &job.stage("Fitting", 0.8))?;
+        let fits = fit_families(&features.values, RESTARTS, &job.stage("Fitting", 0.8))?;
         let family =
             Family { is_skewed: true, is_heavy_tailed: self.family == FamilyOption::SkewT };
         let (fit, best) = (&fits[family.position()], best_by_bic(&fits));

@@ -7,13 +7,13 @@ use super::pursuit::{Index, Moments, Projection, Search};
 use super::sphere::Sphered;
 use crate::error::Result;
 use crate::job::{Job, Random};
-use crate::math::moments::dot;
+use crate::math::moments::{dot, mean};
 use crate::math::order::median;
 use crate::math::tail::{chi_square_upper, normal_upper};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Null {
-    /// Each sample is mirrored through the mean or not: symmetric data with the same tails.
+    /// Each sample is mirrored through the centre or not: symmetric data with the same tails.
     SignFlips,
     Gaussian,
 }
@@ -45,8 +45,9 @@ pub fn test_projections(data: &Sphered, design: &Design, job: &Job) -> Result<Ve
     for component in 0..count {
         let purpose = format!("null projections {component}");
         let part = job.part(null_share / count as f64);
+        let centre = robust_centre(&rest);
         let null_values = repeat(null_draws, &purpose, &part, &|scratch, random| {
-            scratch.draw_null(&rest, null, random);
+            scratch.draw_null(&rest, (null == Null::SignFlips).then_some(&centre[..]), random);
             // Mirroring two-valued data can leave nothing that varies.
             if scratch.data.dimensions() == 0 {
                 0.0
@@ -81,6 +82,19 @@ pub fn test_projections(data: &Sphered, design: &Design, job: &Job) -> Result<Ve
     Ok(tested)
 }
 
+/// The mean, with less weight on samples more than two standard deviations out in squared distance.
+///
+/// An outlier draws the plain mean towards itself, and so would look milder in every flip about
+/// it than in the data. With heavy tails, that doubles the rate of false findings.
+fn robust_centre(data: &Sphered) -> Vec<f64> {
+    let (size, mut weights) = (data.dimensions() as f64, Vec::new());
+    data.squared_distances(&mut weights);
+    let usual = size + 2.0 * (2.0 * size).sqrt();
+    weights.iter_mut().for_each(|distance| *distance = usual / distance.max(usual));
+    let mean_weight = mean(&weights);
+    data.covariances(&weights).iter().map(|moment| moment / mean_weight).collect()
+}
+
 /// Values that only rounding sets apart count as ties.
 fn upper_p_value(observed: f64, null: impl ExactSizeIterator<Item = f64>) -> f64 {
     let draws = null.len();
@@ -109,17 +123,20 @@ fn repeat<T: Send>(
 }
 
 impl Scratch {
-    fn draw_null(&mut self, like: &Sphered, null: Null, random: &mut Random) {
+    /// Sign flips about a `centre`, or else Gaussian data.
+    fn draw_null(&mut self, like: &Sphered, centre: Option<&[f64]>, random: &mut Random) {
         let signs = &mut self.per_sample;
-        if null == Null::SignFlips {
+        if centre.is_some() {
             signs.clear();
             signs.extend((0..like.samples()).map(|_| if random.random() { 1.0 } else { -1.0 }));
         }
-        self.data.refill(like.dimensions(), like.samples(), &mut |axis, values| match null {
-            Null::Gaussian => values.fill_with(|| StandardNormal.sample(random)),
-            Null::SignFlips => {
-                let flipped = like.coordinate(axis).iter().zip(&*signs).map(|(z, sign)| z * sign);
-                values.iter_mut().zip(flipped).for_each(|(value, flipped)| *value = flipped);
+        self.data.refill(like.dimensions(), like.samples(), &mut |axis, values| match centre {
+            None => values.fill_with(|| StandardNormal.sample(random)),
+            Some(centre) => {
+                for ((value, z), sign) in values.iter_mut().zip(like.coordinate(axis)).zip(&*signs)
+                {
+                    *value = (z - centre[axis]) * sign;
+                }
             }
         });
     }
@@ -157,7 +174,7 @@ pub struct MardiaTest {
 pub fn mardia(data: &Sphered, draws: usize, job: &Job) -> Result<[MardiaTest; 2]> {
     let [skewness, kurtosis] = Scratch { data: data.clone(), ..Scratch::default() }.mardia();
     let null = repeat(draws, "mardia", job, &|scratch, random| {
-        scratch.draw_null(data, Null::Gaussian, random);
+        scratch.draw_null(data, None, random);
         scratch.mardia()
     })?;
     let (n, p) = (data.samples() as f64, data.dimensions() as f64);

@@ -9,6 +9,7 @@ pub mod pursuit;
 pub mod recovery;
 pub mod skew_t;
 pub mod skew_t_fit;
+mod skew_t_likelihood;
 pub mod sphere;
 
 use crate::math::Matrix;

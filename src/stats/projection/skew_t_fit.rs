@@ -4,21 +4,29 @@
 
 use std::f64::consts::FRAC_2_PI;
 
+use rand_distr::{Distribution, StandardNormal};
+
 use super::pursuit::{Index, normalize, pursue};
-use super::skew_t::{Kernel, SkewT};
+use super::skew_t::SkewT;
+use super::skew_t_likelihood::{Likelihood, Point};
 use super::sphere::Sphered;
-use super::{bic, pair_position, pairs, triangle};
+use super::{bic, triangle};
 use crate::error::Result;
-use crate::job::Job;
+use crate::job::{DEFAULT_SEED, Job};
 use crate::math::Matrix;
 use crate::math::eigen::add_multiple;
-use crate::math::minimize::minimize;
+use crate::math::minimize::Minimizer;
 use crate::math::moments::{dot, mean, sum};
 
 /// Below this, tied samples can make the likelihood as large as one likes.
 pub const FEWEST_DF: f64 = 0.5;
-/// Beyond this the skew-normal takes over.
-const MOST_DF: f64 = 1e4;
+/// A longer shape cannot be told from an infinite one.
+pub const UNBOUNDED_SHAPE: f64 = 100.0;
+/// Enough for [`fit_families`] to report its fits, and not only to compare them.
+pub const RESTARTS: usize = 8;
+/// On the squared shape. The first few decide which edge a restart comes to rest on.
+const PENALTIES: [f64; 8] = [1e-2, 1e-3, 1e-4, 1e-5, 1e-7, 1e-9, 1e-12, 0.0];
+const DECIDING_PENALTIES: usize = 4;
 const STARTING_DF: f64 = 12.0;
 const STARTING_SHAPE: f64 = 2.0;
 /// In the log-likelihood of all samples.
@@ -57,8 +65,76 @@ pub struct Fit {
     pub bic: f64,
 }
 
+/// Where a climb has come to.
+struct Climb {
+    family: Family,
+    search: Minimizer,
+    loss: f64,
+}
+
+impl Climb {
+    fn new(family: Family, point: Vec<f64>) -> Self {
+        Self { family, search: Minimizer::new(point), loss: f64::INFINITY }
+    }
+
+    /// Climbs on under each of these penalties on the squared shape in turn.
+    fn under(mut self, penalties: &[f64], data: &Sphered, job: &Job) -> Result<Self> {
+        let (size, count) = (data.dimensions(), data.samples() as f64);
+        let mut likelihood = Likelihood::new(data, self.family);
+        for penalty in penalties {
+            let function = &mut |point: &[f64], gradient: &mut [f64]| {
+                let (loss, shape) =
+                    (likelihood.loss(point, gradient), Point::of(point, size).direction);
+                add_multiple(&mut gradient[size..2 * size], 2.0 * penalty / count, shape);
+                loss + penalty / count * dot(shape, shape)
+            };
+            self.loss = self.search.descend(TOLERANCE / count, function, job)?;
+        }
+        Ok(self)
+    }
+
+    /// With an infinite shape all samples lie on one side of a plane, and each face of their convex
+    /// hull is a peak. A plain climb stops at the first that it meets. Restarts under a fading
+    /// penalty see the hull blurred at first, and so find higher ones.
+    fn retry_edge(&self, restarts: usize, data: &Sphered, job: &Job) -> Result<Vec<Self>> {
+        let size = data.dimensions();
+        let shape = Point::of(&self.search.point, size).direction;
+        let length = dot(shape, shape).sqrt();
+        if length < UNBOUNDED_SHAPE {
+            return Ok(Vec::new());
+        }
+        let (deciding, finishing) = PENALTIES.split_at(DECIDING_PENALTIES);
+        let restart = |(): &mut (), number: usize| {
+            // The fit is not random, so the user's seed has no say in this.
+            let mut random = Job::unwatched(DEFAULT_SEED).random("skew-t restarts", number as u64);
+            let spread = 0.1 * number as f64 / (size as f64).sqrt();
+            let mut point = self.search.point.clone();
+            for weight in &mut point[size..2 * size] {
+                let noise: f64 = StandardNormal.sample(&mut random);
+                *weight = 10.0 * (*weight / length + spread * noise);
+            }
+            // The strongest penalty forgets the start, so only the first restart gets it.
+            let skipped = if number == 0 { 0 } else { 1 + number % 2 };
+            Self::new(self.family, point).under(&deciding[skipped..], data, job)
+        };
+        let mut ends: Vec<Self> =
+            job.map(restarts, || (), restart)?.into_iter().collect::<Result<_>>()?;
+        ends.sort_by(|a, b| a.loss.total_cmp(&b.loss));
+        ends.dedup_by(|a, b| (a.loss - b.loss) * (data.samples() as f64) < 1e-3);
+        ends.into_iter().take(2).map(|end| end.under(finishing, data, job)).collect()
+    }
+}
+
+/// The maximum of a family may lie in one that it contains.
+fn highest(ends: &[Climb], family: Family) -> &Climb {
+    let inside = ends.iter().filter(|end| family.contains(end.family));
+    inside.fold(&ends[0], |best, end| if end.loss < best.loss { end } else { best })
+}
+
 /// A fit for each of [`Family::ALL`]. No feature may be collinear with the others.
-pub fn fit_families(features: &Matrix, job: &Job) -> Result<Vec<Fit>> {
+///
+/// `restarts` are made only where the shape is unbounded, and gain a few units of likelihood.
+pub fn fit_families(features: &Matrix, restarts: usize, job: &Job) -> Result<Vec<Fit>> {
     let (data, size) = (Sphered::of(features), features.rows());
     let (directions, none) = (starting_directions(features, &data), vec![vec![0.0; size]]);
     let starts: Vec<(Family, &Vec<f64>)> = (Family::ALL.into_iter())
@@ -67,25 +143,23 @@ pub fn fit_families(features: &Matrix, job: &Job) -> Result<Vec<Fit>> {
             own.iter().map(move |direction| (family, direction))
         })
         .collect();
-    // The skew-t takes longest, so its starts are dealt out evenly between the others.
-    let mut order: Vec<usize> = (0..starts.len()).collect();
-    order.sort_by_key(|start| start % 2);
-    let climb = |(): &mut (), position: usize| {
-        let (family, direction) = starts[order[position]];
-        let mut point = starting_point(direction, family);
-        let mut likelihood = Likelihood::new(&data, family);
-        let tolerance = TOLERANCE / data.samples() as f64;
-        let function = &mut |point: &[f64], gradient: &mut [f64]| likelihood.loss(point, gradient);
-        Ok((family, minimize(&mut point, tolerance, function, job)?, point))
+    let climb = |(): &mut (), start: usize| {
+        let (family, direction) = starts[start];
+        Climb::new(family, starting_point(direction, family)).under(&[0.0], &data, job)
     };
-    let ends = job.map(starts.len(), || (), climb)?.into_iter().collect::<Result<Vec<_>>>()?;
+    let mut ends: Vec<Climb> =
+        job.map(starts.len(), || (), climb)?.into_iter().collect::<Result<_>>()?;
+    for family in Family::ALL.into_iter().filter(|family| family.is_skewed) {
+        let best = highest(&ends, family);
+        if best.family == family {
+            let further = best.retry_edge(restarts, &data, &job.part(0.0))?;
+            ends.extend(further);
+        }
+    }
 
     let fit = |family: Family| {
-        // The maximum of a family may lie in one that it contains.
-        let inside = ends.iter().filter(|end| family.contains(end.0));
-        let (own, _, point) =
-            inside.fold(&ends[0], |best, end| if end.1 < best.1 { end } else { best });
-        let law = in_feature_space(features, &data, point, *own)?;
+        let best = highest(&ends, family);
+        let law = in_feature_space(features, &data, &best.search.point, best.family)?;
         let log_likelihood = sum(&law.log_densities(features));
         let extras = size * usize::from(family.is_skewed) + usize::from(family.is_heavy_tailed);
         let parameters = size + triangle(size) + extras;
@@ -119,36 +193,6 @@ fn starting_directions(features: &Matrix, data: &Sphered) -> Vec<Vec<f64>> {
     // One far sample can give the skewness the opposite sign from that of all the others.
     directions.push(directions[0].iter().map(|weight| -weight).collect());
     directions
-}
-
-/// The parameters as they are optimised.
-struct Point<'a> {
-    location: &'a [f64],
-    direction: &'a [f64],
-    /// The packed lower triangle of A, where A'A is the inverse scale, with a logged diagonal.
-    whitener: &'a [f64],
-    ln_df: f64,
-}
-
-impl<'a> Point<'a> {
-    fn of(values: &'a [f64], size: usize) -> Self {
-        let (location, direction) = (&values[..size], &values[size..2 * size]);
-        let whitener = &values[2 * size..][..triangle(size)];
-        Self { location, direction, whitener, ln_df: values[values.len() - 1] }
-    }
-
-    fn whitener(&self, a: usize, b: usize) -> f64 {
-        let entry = self.whitener[pair_position(a, b)];
-        if a == b { entry.exp() } else { entry }
-    }
-
-    fn df(&self, family: Family) -> f64 {
-        if family.is_heavy_tailed {
-            (FEWEST_DF + self.ln_df.exp()).min(MOST_DF)
-        } else {
-            f64::INFINITY
-        }
-    }
 }
 
 /// A skew-normal with mean 0 and unit covariance that leans along a unit or zero `direction`.
@@ -195,96 +239,4 @@ fn in_feature_space(
     let scale = (0..size * size).map(|at| dot(roots.row(at / size), roots.row(at % size)));
     let scale = Matrix::new(size, size, scale.collect());
     SkewT::new(location, scale, data.weights_along(point.direction), point.df(family))
-}
-
-/// The buffers for one climb.
-struct Likelihood<'a> {
-    data: &'a Sphered,
-    family: Family,
-    /// One row for each dimension: the samples less the location, and those times the whitener.
-    offsets: Vec<f64>,
-    whitened: Vec<f64>,
-    /// For each sample first the value, and then the derivative of the log density by it.
-    distances: Vec<f64>,
-    alongs: Vec<f64>,
-}
-
-impl<'a> Likelihood<'a> {
-    fn new(data: &'a Sphered, family: Family) -> Self {
-        let row = vec![0.0; data.samples()];
-        let rows = row.repeat(data.dimensions());
-        Self {
-            data,
-            family,
-            offsets: rows.clone(),
-            whitened: rows,
-            distances: row.clone(),
-            alongs: row,
-        }
-    }
-
-    /// Minus the mean log density, and its gradient.
-    fn loss(&mut self, values: &[f64], gradient: &mut [f64]) -> f64 {
-        /// The step in ln ν for the one derivative that has no closed form.
-        const STEP: f64 = 1e-4;
-        let (size, samples) = (self.data.dimensions(), self.data.samples());
-        let (point, count) = (Point::of(values, size), samples as f64);
-        self.place_samples(&point);
-
-        let df = point.df(self.family);
-        let kernel = Kernel::new(size, df);
-        let nudged = (df < MOST_DF).then(|| Kernel::new(size, df + STEP * (df - FEWEST_DF)));
-        let (mut total, mut by_ln_df) = (0.0, 0.0);
-        for (distance, along) in self.distances.iter_mut().zip(&mut self.alongs) {
-            let term = kernel.at(*distance, *along);
-            total += term.log_density;
-            if let Some(nudged) = &nudged {
-                by_ln_df += (nudged.at(*distance, *along).log_density - term.log_density) / STEP;
-            }
-            (*distance, *along) = (2.0 * term.by_distance / count, term.by_along / count);
-        }
-
-        gradient.fill(0.0);
-        gradient[values.len() - 1] = -by_ln_df / count;
-        add_multiple(&mut gradient[..size], sum(&self.alongs), point.direction);
-        let mut ln_determinant = 0.0;
-        for (a, whitened) in self.whitened.chunks_exact_mut(samples).enumerate() {
-            whitened.iter_mut().zip(&self.distances).for_each(|(y, weight)| *y *= weight);
-            let pull = sum(whitened);
-            for (b, offsets) in self.offsets.chunks_exact(samples).enumerate().take(a + 1) {
-                let (entry, slope) = (point.whitener(a, b), dot(whitened, offsets));
-                gradient[b] += entry * pull;
-                gradient[2 * size + pair_position(a, b)] =
-                    if a == b { -1.0 - slope * entry } else { -slope };
-            }
-            gradient[size + a] = -dot(&self.alongs, &self.offsets[a * samples..][..samples]);
-            ln_determinant += point.whitener[pair_position(a, a)];
-        }
-        -total / count - ln_determinant
-    }
-
-    fn place_samples(&mut self, point: &Point) {
-        let (size, samples) = (self.data.dimensions(), self.data.samples());
-        for buffer in [&mut self.whitened, &mut self.distances, &mut self.alongs] {
-            buffer.fill(0.0);
-        }
-        for (a, offsets) in self.offsets.chunks_exact_mut(samples).enumerate() {
-            offsets
-                .iter_mut()
-                .zip(self.data.coordinate(a))
-                .for_each(|(r, z)| *r = z - point.location[a]);
-            add_multiple(&mut self.alongs, point.direction[a], offsets);
-        }
-        for (a, b) in pairs(size) {
-            let offsets = &self.offsets[b * samples..][..samples];
-            add_multiple(
-                &mut self.whitened[a * samples..][..samples],
-                point.whitener(a, b),
-                offsets,
-            );
-        }
-        for whitened in self.whitened.chunks_exact(samples) {
-            self.distances.iter_mut().zip(whitened).for_each(|(total, y)| *total += y * y);
-        }
-    }
 }

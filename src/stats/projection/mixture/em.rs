@@ -18,10 +18,12 @@ const MOST_ROUNDS: usize = 2_000;
 /// A group has collapsed when it has less than this share of a feature's variance.
 const COLLAPSED: f64 = 1e-8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
-    /// Enough to rank the models.
+    /// Enough to tell which models are worth a closer look.
     Rough,
+    /// At least that of mclust.
+    Usual,
     /// For the one that is reported.
     Fine,
 }
@@ -34,6 +36,8 @@ pub struct Em<'a> {
     totals: Vec<f64>,
     /// One group's weights of those terms in its log density.
     weights: Vec<f64>,
+    /// Two rows of scratch.
+    per_sample: Vec<f64x4>,
     spread: Spread,
     groups: usize,
 }
@@ -48,7 +52,8 @@ impl<'a> Em<'a> {
             ln_determinant: 0.0,
         };
         let (memberships, totals, weights) = (Vec::new(), Vec::new(), Vec::new());
-        Self { terms, memberships, totals, weights, spread, groups: 0 }
+        let per_sample = vec![f64x4::ZERO; 2 * terms.blocks];
+        Self { terms, memberships, totals, weights, per_sample, spread, groups: 0 }
     }
 
     /// The log-likelihood that is reached from a partition, or NaN if a group collapses.
@@ -78,7 +83,8 @@ impl<'a> Em<'a> {
             let before = std::mem::replace(&mut reached, shared + self.assign());
             let tolerance = match precision {
                 // mclust's rule, but no looser where the data's unit inflates the likelihood.
-                Precision::Rough => 1e-5 * (1.0 + reached.abs()).min(0.5 * values),
+                Precision::Usual => 1e-5 * (1.0 + reached.abs()).min(0.5 * values),
+                Precision::Rough => 2e-4 * values,
                 Precision::Fine => 1e-9 * values,
             };
             if groups == 1 || reached - before < tolerance {
@@ -128,21 +134,34 @@ impl<'a> Em<'a> {
 
     /// Turns log densities into probabilities, and returns the sum of the logs of their totals.
     fn assign(&mut self) -> f64 {
-        let (blocks, mut total) = (self.terms.blocks, f64x4::ZERO);
-        for (block, &is_sample) in self.terms.row(0).iter().enumerate() {
-            let cells = || (0..self.groups).map(|group| group * blocks + block);
-            let values = &mut self.memberships;
-            let largest = cells().fold(values[block], |most, cell| most.fast_max(values[cell]));
-            let mut sum = f64x4::ZERO;
-            for cell in cells() {
-                values[cell] = lanes::exp(values[cell] - largest);
-                sum += values[cell];
-            }
-            let factor = is_sample / sum;
-            cells().for_each(|cell| values[cell] *= factor);
-            total += is_sample * (largest + lanes::ln(sum));
+        /// The product of this many totals, each at most the number of groups, cannot overflow.
+        const BLOCKS_A_LOGARITHM: usize = 64;
+        let (blocks, values) = (self.terms.blocks, &mut self.memberships);
+        let (largest, sums) = self.per_sample.split_at_mut(blocks);
+        largest.copy_from_slice(&values[..blocks]);
+        for row in values[blocks..].chunks_exact(blocks) {
+            largest.iter_mut().zip(row).for_each(|(most, &value)| *most = most.fast_max(value));
         }
-        add_lanes(total)
+        sums.fill(f64x4::ZERO);
+        for row in values.chunks_exact_mut(blocks) {
+            for ((value, &most), sum) in row.iter_mut().zip(&*largest).zip(&mut *sums) {
+                *value = lanes::exp(*value - most);
+                *sum += *value;
+            }
+        }
+        let (mut total, mut product) = (f64x4::ZERO, f64x4::ONE);
+        for (block, &is_sample) in self.terms.row(0).iter().enumerate() {
+            total += is_sample * largest[block];
+            product *= is_sample * (sums[block] - 1.0) + 1.0;
+            sums[block] = is_sample / sums[block];
+            if block % BLOCKS_A_LOGARITHM == 0 {
+                total += lanes::ln(std::mem::replace(&mut product, f64x4::ONE));
+            }
+        }
+        for row in values.chunks_exact_mut(blocks) {
+            row.iter_mut().zip(&*sums).for_each(|(value, &factor)| *value *= factor);
+        }
+        add_lanes(total + lanes::ln(product))
     }
 
     /// The expected number of samples in the smallest group of the last fit.

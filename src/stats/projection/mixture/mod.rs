@@ -11,9 +11,13 @@ use super::{bic, triangle};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
-use em::{Em, Precision};
+use em::Em;
+pub use em::Precision;
 use starts::starting_partitions;
 use terms::Terms;
+
+/// How many of the best fits are tried again from every start.
+const FINALISTS: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Covariance {
@@ -96,51 +100,85 @@ fn sizes(labels: &[usize], groups: usize) -> Vec<usize> {
     (0..groups).map(|group| labels.iter().filter(|&&label| label == group).count()).collect()
 }
 
+/// One run of EM.
+#[derive(Clone, Copy)]
+struct Attempt {
+    /// The position among the candidates.
+    cell: usize,
+    start: usize,
+    precision: Precision,
+}
+
 /// Fits every model with 1 to `most_groups` groups. No feature may be collinear with the others.
-pub fn choose_mixture(features: &Matrix, most_groups: usize, job: &Job) -> Result<Mixture> {
+///
+/// All are fitted from one start to the `first` precision, the best from every start, and the very
+/// best until it has settled.
+pub fn choose_mixture(
+    features: &Matrix,
+    most_groups: usize,
+    first: Precision,
+    job: &Job,
+) -> Result<Mixture> {
     let (size, samples) = (features.rows(), features.columns());
-    let most_groups = most_groups.min(samples / 2).max(1);
+    let (most_groups, models) = (most_groups.min(samples / 2).max(1), Model::ALL.len());
     let terms = Terms::new(features)?;
     let partitions = starting_partitions(features, most_groups, &job.part(0.2))?;
-    let describe = |em: &Em, model: Model, groups: usize, log_likelihood: f64| {
+    let run = |em: &mut Em, Attempt { cell, start, precision }: Attempt| -> Result<Candidate> {
+        let (groups, model) = (cell / models + 1, Model::ALL[cell % models]);
+        let log_likelihood =
+            em.fit(model, groups, &partitions[groups - 1][start], precision, job)?;
         let parameters = model.parameters(size, groups);
-        let is_credible = groups == 1 || em.smallest_group() >= model.fewest_members(size);
         let bic = bic(log_likelihood, parameters, samples);
-        let is_credible = is_credible && bic.is_finite();
-        Candidate { model, groups, parameters, log_likelihood, bic, is_credible }
+        let has_members = groups == 1 || em.smallest_group() >= model.fewest_members(size);
+        let is_credible = has_members && bic.is_finite();
+        Ok(Candidate { model, groups, parameters, log_likelihood, bic, is_credible })
     };
-    let fit = |em: &mut Em, cell: usize| {
-        let (groups, model) = (cell / Model::ALL.len() + 1, Model::ALL[cell % Model::ALL.len()]);
-        let mut fits = Vec::new();
-        for labels in &partitions[groups - 1] {
-            let log_likelihood = em.fit(model, groups, labels, Precision::Rough, job)?;
-            fits.push((describe(em, model, groups, log_likelihood), labels));
-        }
-        Ok(fits.swap_remove(position_of_best(fits.iter().map(|fit| &fit.0))))
+    let run_all = |attempts: &[Attempt], share: f64| -> Result<Vec<Candidate>> {
+        let each = |em: &mut Em, at: usize| run(em, attempts[at]);
+        job.part(share).map(attempts.len(), || Em::new(&terms), each)?.into_iter().collect()
     };
-    let fits = job.part(0.75).map(most_groups * Model::ALL.len(), || Em::new(&terms), fit)?;
-    let (mut candidates, starts): (Vec<Candidate>, Vec<&Vec<usize>>) =
-        fits.into_iter().collect::<Result<_>>()?;
+    let cells = most_groups * models;
+    let mut attempts: Vec<Attempt> =
+        (0..cells).map(|cell| Attempt { cell, start: 0, precision: first }).collect();
+    let mut fits = run_all(&attempts, 0.6)?;
 
-    let (cell, mut em) = (position_of_best(candidates.iter()), Em::new(&terms));
-    let Candidate { model, groups, .. } = candidates[cell];
-    for precision in [Precision::Fine, Precision::Rough] {
-        let log_likelihood = em.fit(model, groups, starts[cell], precision, job)?;
-        candidates[cell] = describe(&em, model, groups, log_likelihood);
-        // The longer run may let a group collapse.
-        if candidates[cell].is_credible {
-            break;
+    // A fit that collapsed ranks as high as the one with a group fewer, to get its second chance.
+    let mut promise: Vec<f64> = Vec::new();
+    for (cell, fit) in fits.iter().enumerate() {
+        let fewer = cell.checked_sub(models).map_or(f64::NEG_INFINITY, |fewer| promise[fewer]);
+        promise.push(if fit.bic.is_nan() { fewer } else { fit.bic });
+    }
+    let mut ranked: Vec<usize> = (models..cells).collect();
+    ranked.sort_by(|&a, &b| promise[b].total_cmp(&promise[a]));
+    for &cell in ranked.iter().take(FINALISTS) {
+        let starts = usize::from(first == Precision::Usual)..partitions[cell / models].len();
+        attempts.extend(starts.map(|start| Attempt { cell, start, precision: Precision::Usual }));
+    }
+    fits.extend(run_all(&attempts[cells..], 0.15)?);
+    let mut candidates = fits[..cells].to_vec();
+    for (Attempt { cell, .. }, fit) in attempts.iter().zip(&fits) {
+        if fit.bic > candidates[*cell].bic || candidates[*cell].bic.is_nan() {
+            candidates[*cell] = *fit;
         }
     }
+
+    let (winner, mut em) = (attempts[position_of_best(fits.iter())], Em::new(&terms));
+    let mut best = run(&mut em, Attempt { precision: Precision::Fine, ..winner })?;
+    // The longer run may let a group collapse.
+    if !best.is_credible {
+        best = run(&mut em, winner)?;
+    }
+    candidates[winner.cell] = best;
     job.advance(0.05)?;
 
+    let groups = best.groups;
     let probabilities = em.probabilities();
     let sizes = sizes(&most_probable(&probabilities), groups);
     let mut order: Vec<usize> = (0..groups).collect();
     order.sort_by_key(|&group| Reverse(sizes[group]));
     let probabilities = probabilities.select_rows(&order)?;
     let groups = most_probable(&probabilities);
-    Ok(Mixture { best: candidates[cell], candidates, probabilities, groups })
+    Ok(Mixture { best, candidates, probabilities, groups })
 }
 
 /// Credible fits come first, and the earlier one wins among those that only rounding sets apart.

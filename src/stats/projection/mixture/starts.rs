@@ -34,9 +34,9 @@ pub fn starting_partitions(
         let cut = |tree: &Tree| extend(&points, &chosen, tree.cut(groups).clusters, groups);
         let first = model_based.as_ref().map(cut).unwrap_or_else(|| {
             let mut labels = vec![0; samples];
-            (0..)
-                .zip(&by_value)
-                .for_each(|(rank, &s)| labels[s as usize] = rank * groups / samples);
+            for (rank, &sample) in by_value.iter().enumerate() {
+                labels[sample as usize] = (rank * groups / (samples - 1)).min(groups - 1);
+            }
             labels
         });
         let mut both = vec![first, cut(&ward)];

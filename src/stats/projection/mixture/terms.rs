@@ -13,10 +13,17 @@ use crate::math::cholesky::Cholesky;
 use crate::math::moments::{add_lanes, mean};
 use crate::stats::projection::{pair_position, pairs, triangle};
 
+/// The blocks whose sums are held in registers together.
+const TILE: usize = 4;
+
+fn blocks_for(samples: usize) -> usize {
+    samples.div_ceil(4).next_multiple_of(TILE)
+}
+
 pub struct Terms {
     pub size: usize,
     pub samples: usize,
-    /// Samples come four to a block, and the last block is filled with zeros.
+    /// Samples come four to a block, and rows are filled with zeros to whole tiles.
     pub blocks: usize,
     /// A row of ones, each centred feature, each of the `pairs`, and the sum of the squares.
     rows: Vec<f64x4>,
@@ -29,7 +36,7 @@ pub struct Terms {
 impl Terms {
     pub fn new(features: &Matrix) -> Result<Self> {
         let (size, samples) = (features.rows(), features.columns());
-        let blocks = samples.div_ceil(4);
+        let blocks = blocks_for(samples);
         let mut rows = try_with_capacity((2 + size + triangle(size)) * blocks)?;
         rows.extend(in_blocks(samples, |_| 1.0));
         for values in (0..size).map(|feature| features.row(feature)) {
@@ -78,7 +85,7 @@ impl Terms {
 }
 
 pub fn in_blocks(samples: usize, value: impl Fn(usize) -> f64) -> impl Iterator<Item = f64x4> {
-    (0..samples).step_by(4).map(move |first| {
+    (0..4 * blocks_for(samples)).step_by(4).map(move |first| {
         let lane = |lane| if first + lane < samples { value(first + lane) } else { 0.0 };
         f64x4::from(std::array::from_fn::<f64, 4, _>(lane))
     })
@@ -96,14 +103,15 @@ pub fn weighted_totals(rows: &[&[f64x4]], weights: &[f64x4], into: &mut [f64]) {
     }
 }
 
-/// The sum of `rows`, each times its weight. Three at a time share their writes.
+/// The sum of `rows`, each times its weight.
 pub fn weighted_rows(rows: &[&[f64x4]], weights: &[f64], into: &mut [f64x4]) {
-    into.fill(f64x4::ZERO);
-    for (three, weights) in rows.chunks(3).zip(weights.chunks(3)) {
-        let [a, b, c] = [0, 1, 2].map(|row| three[row.min(three.len() - 1)]);
-        let [x, y, z] = [0, 1, 2].map(|row| f64x4::splat(*weights.get(row).unwrap_or(&0.0)));
-        for (((into, &a), &b), &c) in into.iter_mut().zip(a).zip(b).zip(c) {
-            *into += x * a + y * b + z * c;
+    for (tile, into) in into.as_chunks_mut::<TILE>().0.iter_mut().enumerate() {
+        let mut sums = [f64x4::ZERO; TILE];
+        for (row, &weight) in rows.iter().zip(weights) {
+            let ([a, b, c, d], weight) = (row.as_chunks::<TILE>().0[tile], f64x4::splat(weight));
+            let [w, x, y, z] = sums;
+            sums = [w + weight * a, x + weight * b, y + weight * c, z + weight * d];
         }
+        *into = sums;
     }
 }
