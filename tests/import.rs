@@ -10,6 +10,7 @@ mod import {
     mod limits;
     mod malformed;
     mod matrices;
+    mod patients;
     mod sheets;
     mod survival;
     mod text;

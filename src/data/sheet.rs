@@ -13,6 +13,8 @@ pub struct SampleSheet {
     pub columns: Vec<SampleColumn>,
     /// The survival outcomes that were recognised, best first.
     pub endpoints: Vec<Endpoint>,
+    /// One for each sample, or none if every sample counts as a patient of its own.
+    pub specimens: Vec<status::Specimen>,
 }
 
 /// A time and a status that belong together.
@@ -70,6 +72,21 @@ pub struct Factor {
     pub codes: Vec<Option<usize>>,
 }
 
+impl TimeUnit {
+    /// The unit that a column's name gives.
+    pub fn in_name(name: &str) -> Option<Self> {
+        let units = [
+            ("day days", Self::Days),
+            ("week weeks", Self::Weeks),
+            ("month months", Self::Months),
+            ("year years yrs", Self::Years),
+        ];
+        let words = status::words_of(name);
+        let is_there = |known: &str| words.iter().any(|word| word == known);
+        units.into_iter().find(|(all, _)| all.split(' ').any(is_there)).map(|(_, unit)| unit)
+    }
+}
+
 impl SampleSheet {
     /// The column with this name, in this or else in any letter case.
     pub fn column(&self, name: &str) -> Result<&SampleColumn> {
@@ -90,7 +107,8 @@ impl SampleSheet {
     /// The sheet for these samples only, in this order.
     pub fn select(&self, samples: &[usize]) -> Self {
         let columns = self.columns.iter().map(|column| column.select(samples)).collect();
-        Self { columns, endpoints: self.endpoints.clone() }
+        let specimens = samples.iter().filter_map(|&sample| self.specimens.get(sample)).copied();
+        Self { columns, endpoints: self.endpoints.clone(), specimens: specimens.collect() }
     }
 }
 
@@ -121,7 +139,7 @@ impl SampleColumn {
     }
 
     /// 1 where the event happened, 0 where the sample is censored, and NaN where the status is
-    /// unknown or the sample does not stand for its patient (normal tissue, a second tumour).
+    /// unknown.
     pub fn as_events(&self) -> Result<Vec<f64>> {
         self.events.clone()
     }

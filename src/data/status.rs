@@ -1,4 +1,6 @@
-//! What the values of a survival status column mean.
+//! What the values of a survival status column mean, and which sample stands for its patient.
+
+use std::collections::HashMap;
 
 /// Phrases are compared in lower case, without spaces or punctuation.
 const DEATH: &str = "dead deceased died death expired dod deadofdisease diedofdisease \
@@ -48,10 +50,8 @@ pub fn split_legend(name: &str) -> (&str, &str) {
 fn meaning(name: &str, label: &str) -> Option<bool> {
     let name = squash(name);
     let named = |parts: &str| parts.split(' ').any(|part| name.contains(part));
-    // cBioPortal writes both a code and its meaning, as in "1:DECEASED".
-    let (code, phrase) = label.split_once(':').unwrap_or((label, label));
-    let phrase = squash(phrase);
-    let among = |phrases: &str| phrases.split(' ').any(|known| known == phrase);
+    let code = label.split_once(':').map_or(label, |(code, _)| code);
+    let among = |phrases: &str| is_phrase(label, phrases);
 
     if among(NO_EVENT) {
         Some(false)
@@ -72,6 +72,21 @@ fn meaning(name: &str, label: &str) -> Option<bool> {
     }
 }
 
+/// Whether `label` tells of a relapse, and so not of whether the patient died.
+pub fn is_progression(label: &str) -> bool {
+    is_phrase(label, PROGRESSION)
+}
+
+pub fn is_death(label: &str) -> bool {
+    is_phrase(label, DEATH) && squash(label) != "event"
+}
+
+fn is_phrase(label: &str, phrases: &str) -> bool {
+    // cBioPortal writes both a code and its meaning, as in "1:DECEASED".
+    let phrase = squash(label.split_once(':').map_or(label, |(_, phrase)| phrase));
+    phrases.split(' ').any(|known| known == phrase)
+}
+
 /// Whether `label` says that a status is not known.
 pub fn is_unknown(label: &str) -> bool {
     let unknown = ["", "unknown", "unk", "notreported", "notavailable", "missing", "nd"];
@@ -81,4 +96,72 @@ pub fn is_unknown(label: &str) -> bool {
 /// `text` in lower case, with only its letters and digits.
 pub fn squash(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The words of a name in lower case: `daysToLast.followup` has four.
+pub fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lowercase = false;
+    for letter in name.chars() {
+        if after_lowercase && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
+        after_lowercase = letter.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+/// In the order in which they are preferred to stand for a patient.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tissue {
+    Primary,
+    Tumour,
+    Unstated,
+    /// A metastasis or a recurrence.
+    Later,
+    Normal,
+}
+
+/// Where a sample was taken from.
+#[derive(Clone, Copy, Debug)]
+pub struct Specimen {
+    /// The same number for all samples of one patient.
+    pub patient: usize,
+    pub tissue: Tissue,
+}
+
+/// A sample's part in a survival analysis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Counts,
+    Normal,
+    /// The sample at this position has a tissue that is preferred.
+    Outranked(usize),
+    /// The sample at this position is no better, but comes first by name.
+    Tied(usize),
+}
+
+/// Chooses one usable sample for each patient. Normal tissue counts only if there is nothing else
+/// in the cohort. With no `specimens`, all count; so do those that are not usable.
+pub fn standings(
+    specimens: &[Specimen],
+    ids: &[String],
+    is_usable: impl Fn(usize) -> bool,
+) -> Vec<Standing> {
+    let mut order: Vec<usize> = (0..specimens.len()).filter(|&sample| is_usable(sample)).collect();
+    // By name, so that the order of the matrix's columns does not matter.
+    order.sort_unstable_by_key(|&sample| (specimens[sample].tissue, &ids[sample]));
+    let has_tumours = order.first().is_some_and(|&best| specimens[best].tissue != Tissue::Normal);
+    let (mut standings, mut chosen) = (vec![Standing::Counts; ids.len()], HashMap::new());
+    for sample in order {
+        let Specimen { patient, tissue } = specimens[sample];
+        standings[sample] = match *chosen.entry(patient).or_insert(sample) {
+            _ if has_tumours && tissue == Tissue::Normal => Standing::Normal,
+            best if best == sample => Standing::Counts,
+            best if specimens[best].tissue == tissue => Standing::Tied(best),
+            best => Standing::Outranked(best),
+        };
+    }
+    standings
 }

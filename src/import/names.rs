@@ -3,20 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::data::status::squash;
-
-/// The words of a name in lower case: `daysToLast.followup` has four.
-pub fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lowercase = false;
-    for letter in name.chars() {
-        if after_lowercase && letter.is_uppercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
-        after_lowercase = letter.is_lowercase();
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
-}
+pub use crate::data::status::words_of as words;
 
 pub fn is_among(word: &str, vocabulary: &str) -> bool {
     vocabulary.split(' ').any(|known| known == word)
@@ -43,9 +30,9 @@ const SAMPLES: &str = "sample samples sampleid samplename patient patients patie
 const GENE_FACTS: &str = "description desc title type biotype length len width size effective eff \
     exon exons exonic chr chrom chromosome seqname seqnames start end stop strand position pos \
     locus location band gc content percent percentage bp kb version taxid tax organism alias \
-    aliases annotation notes note comment comments gweight";
+    aliases annotation notes note comment comments gweight no nr number";
 const SUMMARIES: &str = "total totals grand sum mean average avg median sd stdev variance basemean \
-    aveexpr logcpm lfcse";
+    aveexpr logcpm lfcse max maximum min minimum cv sem std stddev iqr";
 const STATISTICS: &str = "stat statistic t z score metric logfc log2fc log2foldchange \
     foldchange fc lfc rank pvalue pval padj adjpval fdr qvalue qval";
 const CLINICAL: &str = "age sex gender group condition treatment batch plate class label subtype \
@@ -82,6 +69,22 @@ pub fn is_heading(name: &str) -> bool {
 pub fn is_gene_annotation(name: &str) -> bool {
     // A sample may well be called "T" or "X".
     name.len() > 1 && consists_of(name, &[GENES, IDS, GENE_FACTS, SUMMARIES, STATISTICS])
+}
+
+/// A summary that says what it is of, such as `Mean tumour` or `log2FC (T/N)`.
+pub fn is_qualified_summary(name: &str) -> bool {
+    const WORDS: &str = "mean average avg median stdev stddev variance lfc pval padj fdr qval";
+    const PARTS: &str = "logfc log2fc foldchange log2ratio pvalue qvalue adjpval";
+    let squashed = squash(name);
+    // Arrays give each sample measures such as "AVG_Signal" and "Detection Pval".
+    (has_word(name, WORDS) || PARTS.split(' ').any(|part| squashed.contains(part)))
+        && !has_word(name, "signal detection bead nbeads array")
+}
+
+/// Like [`is_qualified_summary`], by a word that may also name samples, as SD for stable disease.
+pub fn may_be_summary(name: &str) -> bool {
+    has_word(name, "sd se sem std cv max min sum total fc ratio")
+        && !name.contains(|letter: char| letter.is_ascii_digit())
 }
 
 /// The header of a column that describes each sample, and so is no gene.

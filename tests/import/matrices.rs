@@ -92,6 +92,23 @@ fn annotation_never_becomes_a_sample() {
 }
 
 #[test]
+fn row_numbers_and_summaries_are_no_samples() {
+    let values = [1.0, 3.0, 5.0, 7.0];
+    for name in ["No.", "S/N", "Order"] {
+        let text = format!("{name},Gene,A,B\n1,TP53,1,3\n2,MYC,5,7\n");
+        file("m.csv", text).holds("TP53,MYC", "A,B", &values);
+    }
+    for names in ["Max,CV", "Mean tumour,SD tumour", "log2FC (T/N),p-value T vs N"] {
+        let text = format!("Gene,A,B,{names}\nTP53,1,3,2,2\nMYC,5,7,6,6\n");
+        file("m.csv", text).holds("TP53,MYC", "A,B", &values).notes(&["not being samples"]);
+    }
+    for names in ["Mean tumour,Mean normal", "SD_a,SD_b", "30 min,60 min"] {
+        file("m.csv", format!("Gene,{names}\nTP53,1,3\nMYC,5,7\n"))
+            .holds("TP53,MYC", names, &values);
+    }
+}
+
+#[test]
 fn samples_may_be_in_rows() {
     let loaded =
         file("m.csv", "sample,group,TP53,EGFR,MYC\nA,x,1.5,4,7.5\nB,y,2.25,5.5,8\nC,x,3,-6.75,9\n");

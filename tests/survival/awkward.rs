@@ -157,3 +157,45 @@ fn choices_that_make_no_sense_are_refused_with_the_reason() {
         assert!(message.contains(words), "{message}");
     }
 }
+
+#[test]
+fn a_reference_without_events_gives_way() {
+    let events: Vec<f64> = (0..30).map(|s| f64::from(s % 3 != 0 && s != 1)).collect();
+    let mut dataset = study(&[normals(30, 1)], &counting(30), &events);
+    dataset.sheet.columns.push(labels("kind", (0..30).map(|s| ["a", "b", "c"][s % 3])));
+    let model = run("cox-model", &dataset, json!({ "covariates": "kind" })).unwrap();
+    let ratio = column(&model, "results", "coefficient")[1].exp();
+    assert!(ratio.is_finite());
+
+    let curves = run("kaplan-meier", &dataset, json!({ "column": "kind" })).unwrap();
+    assert!(mentions(&curves, "against c"));
+    assert_eq!(column(&curves, "results", "events"), [10.0, 0.0, 9.0]);
+    assert_close(&column(&curves, "results", "hazard_ratio")[1..], &[NAN, ratio], 1e-6);
+
+    let against =
+        |name| run("kaplan-meier", &dataset, json!({ "column": "kind", "reference": name }));
+    let ratios = column(&against("b").unwrap(), "results", "hazard_ratio");
+    assert_close(&ratios[1..], &[1.0 / ratio, NAN], 1e-6);
+    assert!(against("d").err().unwrap().to_string().contains("No patient has \"d\""));
+}
+
+#[test]
+fn a_time_that_is_chosen_has_the_unit_of_its_name() {
+    let mut dataset = study(&[counting(5)], &counting(5), &[1.0; 5]);
+    dataset.sheet.columns.push(SampleColumn::from_numbers("os_weeks", counting(5)));
+    let output = run("kaplan-meier", &dataset, json!({ "time": "os_weeks", "event": "event" }));
+    assert!(output.unwrap().headline.contains("3.00 weeks"));
+}
+
+#[test]
+fn text_among_numbers_is_named() {
+    let mut dataset = study(&[normals(20, 1)], &counting(20), &[1.0; 20]);
+    let ages: Vec<String> = (60..79).map(|age| age.to_string()).chain([">89".into()]).collect();
+    dataset.sheet.columns.push(labels("Age", ages.iter().map(String::as_str)));
+    for (analysis, options) in
+        [("cox", json!({ "covariates": "Age" })), ("kaplan-meier", json!({ "column": "Age" }))]
+    {
+        let message = run(analysis, &dataset, options).err().unwrap().to_string();
+        assert!(message.contains("\">89\"") && message.contains("type:Age"), "{message}");
+    }
+}

@@ -49,6 +49,17 @@ impl Group {
     }
 }
 
+/// The position of the group that others are compared with, given each one's number of `events`.
+///
+/// Against a group with no events every hazard ratio is infinite, so the one with the most takes
+/// its place. Of two groups, either way round has no ratio.
+pub fn usual_reference(events: &[usize]) -> usize {
+    match events {
+        [0, _, _, ..] => (0..events.len()).rev().max_by_key(|&group| events[group]).unwrap_or(0),
+        _ => 0,
+    }
+}
+
 impl Groups {
     /// `levels` holds each patient's position in `labels`. `cohort` has no strata.
     pub fn new(title: &str, cohort: Cohort, labels: Vec<Label>, levels: &[usize]) -> Self {
@@ -60,6 +71,19 @@ impl Groups {
             })
             .collect();
         let code = |&level: &usize| groups.partition_point(|group| group.level < level);
-        Self { title: title.into(), cohort, codes: levels.iter().map(code).collect(), groups }
+        let codes = levels.iter().map(code).collect();
+        let events: Vec<usize> = groups.iter().map(|group| group.cohort.event_count()).collect();
+        Self { title: title.into(), cohort, codes, groups }.against(usual_reference(&events))
+    }
+
+    /// With the group at this position first, and the others in their order.
+    pub fn against(mut self, reference: usize) -> Self {
+        if reference > 0 {
+            self.groups[..=reference].rotate_right(1);
+            for code in &mut self.codes {
+                *code = if *code == reference { 0 } else { *code + usize::from(*code < reference) };
+            }
+        }
+        self
     }
 }

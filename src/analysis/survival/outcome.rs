@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::SummaryValue;
 use crate::data::option::{AnyColumn, NumberColumn};
+use crate::data::status::{self, Standing};
 use crate::data::{Endpoint, Notice, SampleColumn, SampleSheet, TimeUnit, words};
 use crate::error::{Result, refuse};
 use crate::stats::survival::{Cohort, KaplanMeier};
@@ -30,7 +31,8 @@ pub struct OutcomeOptions {
 #[derive(Clone)]
 pub struct Outcome {
     pub endpoint: Endpoint,
-    /// The samples with a usable time and status. At least two, and one has an event.
+    /// The samples with a usable time and status, one for each patient. At least two, and one has
+    /// an event.
     pub cohort: Cohort,
     /// The ids of the other samples, under each reason that applies to any.
     pub left_out: Vec<(Exclusion, Vec<String>)>,
@@ -41,15 +43,32 @@ pub enum Exclusion {
     NoTime,
     NegativeTime,
     NoStatus,
+    NormalTissue,
+    /// The patient has a sample of a tissue that is preferred.
+    BetterSample,
+    /// The patient has a sample that is as good, and comes first by name.
+    EqualSample,
 }
 
 impl Exclusion {
+    const ALL: [Self; 6] = [
+        Self::NoTime,
+        Self::NegativeTime,
+        Self::NoStatus,
+        Self::NormalTissue,
+        Self::BetterSample,
+        Self::EqualSample,
+    ];
+
     /// What follows "with".
     pub fn reason(self) -> &'static str {
         match self {
             Self::NoTime => "no time",
             Self::NegativeTime => "a negative time",
             Self::NoStatus => "no status",
+            Self::NormalTissue => "normal tissue",
+            Self::BetterSample => "a preferred sample from the same patient",
+            Self::EqualSample => "another sample from the same patient",
         }
     }
 
@@ -70,11 +89,31 @@ impl OutcomeOptions {
         let endpoint = self.endpoint(sheet)?;
         let times = sheet.column(&endpoint.time)?.as_numbers()?;
         let events = sheet.column(&endpoint.event)?.as_events()?;
-        let exclusion = |sample: usize| Exclusion::of(times[sample], events[sample]);
+        let lack = |sample: usize| Exclusion::of(times[sample], events[sample]);
+        let standings = status::standings(&sheet.specimens, samples, |s| lack(s).is_none());
+        let exclusion = |sample: usize| match standings[sample] {
+            Standing::Counts => lack(sample),
+            Standing::Normal => Some(Exclusion::NormalTissue),
+            Standing::Outranked(_) => Some(Exclusion::BetterSample),
+            Standing::Tied(_) => Some(Exclusion::EqualSample),
+        };
+        let describe = |sample: usize| match standings[sample] {
+            Standing::Outranked(taken) | Standing::Tied(taken) => {
+                format!("{} ({} was taken)", samples[sample], samples[taken])
+            }
+            _ => samples[sample].clone(),
+        };
         let usable: Vec<f64> = (times.iter().enumerate())
             .map(|(sample, &time)| exclusion(sample).map_or(time, |_| f64::NAN))
             .collect();
         let cohort = Cohort::new(&usable, &events);
+        if cohort.len() < 2 && standings.iter().any(|&standing| standing != Standing::Counts) {
+            refuse!(
+                "Only one patient is left once normal tissue and each patient's further samples \
+                 are set aside. Check the sheet's patient ids, or count all samples \
+                 (survival-samples)."
+            );
+        }
         if cohort.len() < 2 {
             refuse!(
                 "Only {} of {} have both a time of zero or more in \"{}\" and a status in \"{}\". \
@@ -92,11 +131,11 @@ impl OutcomeOptions {
                 endpoint.event
             );
         }
-        let left_out = [Exclusion::NoTime, Exclusion::NegativeTime, Exclusion::NoStatus]
+        let left_out = Exclusion::ALL
             .into_iter()
             .map(|reason| {
                 let excluded = (0..samples.len()).filter(|&s| exclusion(s) == Some(reason));
-                (reason, excluded.map(|sample| samples[sample].clone()).collect::<Vec<_>>())
+                (reason, excluded.map(describe).collect::<Vec<_>>())
             })
             .filter(|(_, ids)| !ids.is_empty())
             .collect();
@@ -116,7 +155,8 @@ impl OutcomeOptions {
                 label: "Survival".into(),
                 time: time.clone(),
                 event: event.clone(),
-                unit: sheet.endpoints.iter().find(has_time).and_then(|known| known.unit),
+                unit: (sheet.endpoints.iter().find(has_time).and_then(|known| known.unit))
+                    .or_else(|| TimeUnit::in_name(time)),
             }),
             _ if sheet.columns.is_empty() => refuse!(
                 "Survival analysis needs a sample sheet with each patient's follow-up time and \
@@ -201,6 +241,17 @@ impl Outcome {
                 match exclusion {
                     Exclusion::NoTime => Notice::info(text(time)),
                     Exclusion::NoStatus => Notice::info(text(event)),
+                    Exclusion::NormalTissue => {
+                        Notice::info(format!("Left out: {samples} of normal tissue."))
+                    }
+                    Exclusion::BetterSample => Notice::info(format!(
+                        "Left out: {samples} with {reason}. A primary tumour comes before a \
+                         metastasis or recurrence."
+                    )),
+                    Exclusion::EqualSample => Notice::warning(format!(
+                        "Left out: {samples} with {reason}. Nothing tells which should stand for \
+                         the patient, so the first by name was taken. Exclude it to use another."
+                    )),
                     Exclusion::NegativeTime => {
                         Notice::warning(text(time) + " Check the dates that it came from.")
                     }

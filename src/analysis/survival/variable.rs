@@ -1,5 +1,6 @@
 //! A gene or a column of the sample sheet, as the terms that it adds to a Cox model.
 
+use super::groups::usual_reference;
 use crate::data::option::GeneId;
 use crate::data::{ColumnKind, SampleColumn, words};
 use crate::error::{Result, refuse};
@@ -8,6 +9,8 @@ use crate::prepare::Prepared;
 use crate::stats::survival::Cohort;
 
 const MOST_LEVELS: usize = 30;
+/// With more different numbers than this, a column measures something.
+const MOST_CODES: usize = 12;
 
 #[derive(Clone)]
 pub struct Variable {
@@ -38,6 +41,22 @@ pub fn find_genes(data: &Prepared, ids: &[GeneId]) -> Result<Vec<usize>> {
     Ok(rows)
 }
 
+/// One age of ">89" makes a column text, and each of its numbers would become a group.
+pub fn refuse_spoilt_numbers(column: &SampleColumn) -> Result<()> {
+    let is_number = |label: &String| label.replace([',', '%'], "").trim().parse::<f64>().is_ok();
+    let (numbers, others): (Vec<_>, Vec<_>) =
+        column.as_factor().levels.into_iter().partition(is_number);
+    if !others.is_empty() && numbers.len() > MOST_CODES.max(others.len()) {
+        let name = &column.name;
+        refuse!(
+            "The column \"{name}\" holds numbers, but also {}. Correct that in the sheet, or \
+             choose the type number (type:{name}=number) to read it as missing.",
+            words::list(others.iter().map(|label| format!("\"{label}\"")), "and")
+        );
+    }
+    Ok(())
+}
+
 impl Variable {
     pub fn of_gene(data: &Prepared, gene: usize) -> Self {
         let rows = vec![data.expression.values.row(gene).into()];
@@ -48,12 +67,22 @@ impl Variable {
         let coding = if column.kind == ColumnKind::Number {
             Coding::Number
         } else {
+            refuse_spoilt_numbers(column)?;
             let factor = column.as_factor();
-            let mut occurs = vec![false; factor.levels.len()];
-            let codes = patients.samples().iter().filter_map(|&sample| factor.codes[sample]);
-            codes.for_each(|code| occurs[code] = true);
-            let levels = factor.levels.into_iter().zip(occurs).filter(|(_, occurs)| *occurs);
-            let levels: Vec<String> = levels.map(|(level, _)| level).collect();
+            // `None` for a level that no patient has.
+            let mut events: Vec<Option<usize>> = vec![None; factor.levels.len()];
+            for (&sample, &event) in patients.samples().iter().zip(patients.events()) {
+                if let Some(code) = factor.codes[sample] {
+                    *events[code].get_or_insert(0) += usize::from(event);
+                }
+            }
+            let (mut levels, events): (Vec<String>, Vec<usize>) =
+                (factor.levels.into_iter().zip(events))
+                    .filter_map(|(level, events)| Some((level, events?)))
+                    .unzip();
+            if let Some(moved) = levels.get_mut(..=usual_reference(&events)) {
+                moved.rotate_right(1);
+            }
             if levels.len() > MOST_LEVELS {
                 refuse!(
                     "The column \"{}\" has {} different values that are not numbers, and a \

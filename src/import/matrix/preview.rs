@@ -87,6 +87,19 @@ impl<'a> Preview<'a> {
         }
     }
 
+    /// The numbers of a column, if they are all whole.
+    fn whole_numbers(&self, column: usize) -> Option<Vec<u64>> {
+        self.cells(column)
+            .filter(|text| cell::is_number(text))
+            .map(|text| text.parse().ok())
+            .collect()
+    }
+
+    fn counts_rows(&self, column: usize) -> bool {
+        (self.whole_numbers(column))
+            .is_some_and(|numbers| numbers.is_sorted_by(|a, b| *b == a.wrapping_add(1)))
+    }
+
     /// The first column, unless it numbers the rows or describes the genes and another names them.
     pub fn id_column(&self) -> Result<usize> {
         let columns =
@@ -97,13 +110,8 @@ impl<'a> Preview<'a> {
         if is_text(first) && (names::is_id(name) || !names::is_gene_annotation(name)) {
             return Ok(first);
         }
-        let numbers: Option<Vec<u64>> = (self.cells(first).filter(|text| cell::is_number(text)))
-            .map(|text| text.parse().ok())
-            .collect();
-        let counts_rows = !is_text(first)
-            && numbers
-                .as_ref()
-                .is_some_and(|numbers| numbers.is_sorted_by(|a, b| *b == a.wrapping_add(1)));
+        let numbers = self.whole_numbers(first);
+        let counts_rows = !is_text(first) && self.counts_rows(first);
         let named = columns()
             .find(|&column| names::is_id(&self.names[column]) && !(column == first && counts_rows));
         let text = columns().find(|&column| self.is_numeric[column] == Some(false));
@@ -137,6 +145,18 @@ impl<'a> Preview<'a> {
                 && self.is_numeric[column] != Some(false)
                 && (!self.names[column].is_empty() || (is_headerless && column + 1 == width))
         };
+        // In a table of nothing but group means, those are the samples.
+        let candidates = || {
+            let columns = (0..width).filter(|&column| could_hold(column));
+            columns
+                .map(|column| &self.names[column])
+                .filter(|name| !names::is_gene_annotation(name))
+        };
+        let is_summary =
+            |name: &str| names::is_qualified_summary(name) || names::may_be_summary(name);
+        let has_summaries = !samples_in_rows
+            && candidates().any(|name| names::is_qualified_summary(name))
+            && candidates().filter(|name| !is_summary(name)).nth(1).is_some();
         let is_annotation = |column: usize| match format {
             // Some leave out the column of descriptions.
             Format::Gct { gene_columns, samples, .. }
@@ -144,6 +164,8 @@ impl<'a> Preview<'a> {
             {
                 column <= gene_columns
             }
+            _ if column < id_column && self.counts_rows(column) => true,
+            _ if has_summaries && is_summary(&self.names[column]) => true,
             _ if samples_in_rows => names::is_clinical(&self.names[column]),
             _ => names::is_gene_annotation(&self.names[column]),
         };

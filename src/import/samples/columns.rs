@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::civil::Date;
 
 use super::RawColumn;
-use crate::data::{ColumnKind, Notice, SampleColumn, words};
+use crate::data::{ColumnKind, Notice, SampleColumn, status, words};
 use crate::error::{Error, Result};
 use crate::import::names;
 use crate::import::review::{Decision, Reviewer};
@@ -58,13 +58,10 @@ fn fits(column: &RawColumn, order: Order) -> usize {
     present(column).filter(|text| read_date(column, text, order).is_some()).count()
 }
 
-pub fn interpret(
-    raw: Vec<RawColumn>,
-    reviewer: &mut Reviewer,
-) -> Result<(Vec<SampleColumn>, Dates)> {
+pub fn interpret(raw: &[RawColumn], reviewer: &mut Reviewer) -> Result<(Vec<SampleColumn>, Dates)> {
     let (raw, empty): (Vec<_>, Vec<_>) =
-        raw.into_iter().partition(|column| !column.cells.iter().all(|text| cell::is_missing(text)));
-    let empty = empty.into_iter().map(|column| column.name).collect();
+        raw.iter().partition(|column| !column.cells.iter().all(|text| cell::is_missing(text)));
+    let empty = empty.into_iter().map(|column| column.name.clone()).collect();
     reviewer.list(
         Notice::info,
         "Set aside for having no values for these samples",
@@ -77,7 +74,7 @@ pub fn interpret(
         text.contains([',', '.'])
             && cell::number(text, DecimalMark::Point) == cell::number(text, DecimalMark::Comma)
     };
-    let numbers = raw.iter().flat_map(present).filter(shows_mark);
+    let numbers = raw.iter().copied().flat_map(present).filter(shows_mark);
     let sheet_mark = cell::guess_mark(numbers, b'\t').0;
     let kinds: Vec<ColumnKind> =
         raw.iter().map(|column| decide_kind(column, reviewer)).collect::<Result<_>>()?;
@@ -106,7 +103,9 @@ pub fn interpret(
                 read_numbers(column, sheet_mark, reviewer)?
             }
             ColumnKind::Category => {
-                SampleColumn::from_labels(&column.name, unify_case(column, reviewer)?)
+                let mut labels = unify_case(column, reviewer)?;
+                blank_unknown(&column.name, &mut labels, reviewer)?;
+                SampleColumn::from_labels(&column.name, labels)
             }
             _ => SampleColumn::from_labels(&column.name, labels(column)),
         };
@@ -243,6 +242,39 @@ fn unify_case(column: &RawColumn, reviewer: &mut Reviewer) -> Result<Vec<Option<
         reviewer.list(Notice::info, &text, "group", joined);
     }
     Ok(labels)
+}
+
+/// "Unknown" is no stage, and must not be compared with the real ones.
+fn blank_unknown(name: &str, labels: &mut [Option<String>], reviewer: &mut Reviewer) -> Result<()> {
+    const UNKNOWN: &str = "unknown unk notknown missing nodata notreported notavailable \
+        notapplicable notspecified unspecified notassessed notevaluated notdetermined notdone \
+        nottested unstaged notstaged stageunknown unknownstage";
+    // Staging writes X for "cannot be assessed".
+    const UNASSESSED: &str = "x tx nx mx gx ptx pnx pmx stagex";
+    let is_staging = ["stage", "grade"].iter().any(|part| name.to_lowercase().contains(part));
+    let is_unknown = |label: &String| {
+        let word = status::squash(label);
+        label == "?"
+            || names::is_among(&word, UNKNOWN)
+            || (is_staging && names::is_among(&word, UNASSESSED))
+    };
+    let found: BTreeSet<&String> = labels.iter().flatten().filter(|l| is_unknown(l)).collect();
+    if found.is_empty() {
+        return Ok(());
+    }
+    let found = words::list(found.iter().map(|label| format!("\"{label}\"")), "or");
+    let decision = Decision::on_column("unknown", name, format!("What is {found} in \"{name}\"?"))
+        .or("missing", "A missing value")
+        .or("keep", "A group of its own")
+        .guess(Some("missing"));
+    if reviewer.decide(decision)?.as_deref() == Some("missing") {
+        let count = labels.iter_mut().filter_map(|label| label.take_if(|l| is_unknown(l))).count();
+        reviewer.note(Notice::info(format!(
+            "In \"{name}\", {found} is read as missing: {}.",
+            words::counted(count, "sample")
+        )));
+    }
+    Ok(())
 }
 
 /// The order that the user chose for a column, or that its dates show.

@@ -1,5 +1,6 @@
 //! Recognises survival outcomes: a column of times and a column of statuses that belong together.
 
+use super::RawColumn;
 use super::columns::{Dates, MOST_STATUSES};
 use super::events;
 use super::follow_up::Plan;
@@ -16,6 +17,7 @@ const STATUS_WORDS: &str = "status stat fustat event events censor censored cens
 const PLAIN_WORDS: &str = "os overall survival surv follow up followup fu last contact to in of at \
     patient t e";
 pub const OVERALL: &str = "Overall survival";
+const DISEASE_SPECIFIC: &str = "Disease-specific survival";
 /// Each outcome's label, and the names that it goes by.
 const OUTCOMES: [(&str, &str); 8] = [
     ("Progression-free survival", "pfs progressionfree progression progressed"),
@@ -23,7 +25,7 @@ const OUTCOMES: [(&str, &str); 8] = [
     ("Disease-free survival", "dfs diseasefree"),
     ("Disease-free interval", "dfi"),
     ("Recurrence-free survival", "rfs recurrencefree relapsefree recurrence relapse recurred"),
-    ("Disease-specific survival", "dss css diseasespecific"),
+    (DISEASE_SPECIFIC, "dss css diseasespecific"),
     ("Event-free survival", "efs free"),
     ("Distant metastasis-free survival", "dmfs distantmetastasisfree metastasis"),
 ];
@@ -41,16 +43,6 @@ fn outcome(name: &str) -> (usize, String) {
         None if words.is_empty() => (0, if is_overall { OVERALL } else { "Survival" }.into()),
         None => (OUTCOMES.len() + 1, format!("Survival ({})", words.join(" "))),
     }
-}
-
-pub fn unit(name: &str) -> Option<TimeUnit> {
-    let units = [
-        ("day days", TimeUnit::Days),
-        ("week weeks", TimeUnit::Weeks),
-        ("month months", TimeUnit::Months),
-        ("year years yrs", TimeUnit::Years),
-    ];
-    units.into_iter().find(|(words, _)| names::has_word(name, words)).map(|(_, unit)| unit)
 }
 
 /// A name like `OS` is a time in some sheets and a status in others.
@@ -76,6 +68,22 @@ fn is_status(column: &SampleColumn) -> bool {
         || is_bare_outcome(name)
         || (1..=OUTCOMES.len()).contains(&outcome(name).0);
     is_named && is_readable && !names::has_word(name, TIME_WORDS)
+}
+
+/// Orders the statuses of one outcome. A bare "Status" of 0 and 1 may be about anything, so one that
+/// speaks of death comes first, even if it raises a question.
+fn doubt(column: &SampleColumn) -> u8 {
+    let labels = || column.labels.iter().flatten();
+    let has_deaths = labels().any(|label| status::is_death(label));
+    let has_relapses = labels().any(|label| status::is_progression(label));
+    let is_clear = column.events.is_ok() && !(has_deaths && has_relapses);
+    match (outcome(&column.name).1 == OVERALL, has_deaths, is_clear) {
+        (true, _, true) => 0,
+        (false, true, true) => 1,
+        (true, _, false) | (_, true, false) => 2,
+        (false, false, true) => 3,
+        (false, false, false) => 4,
+    }
 }
 
 /// Each of `statuses` that has a column of times, as the indices of both.
@@ -112,6 +120,7 @@ fn pair_up(
 pub fn recognise(
     sheet: &mut SampleSheet,
     samples: &[String],
+    raw: &[RawColumn],
     dates: &Dates,
     reviewer: &mut Reviewer,
 ) -> Result<()> {
@@ -120,9 +129,7 @@ pub fn recognise(
     coded.retain(|&index| columns[index].as_factor().levels.len() <= MOST_STATUSES);
     let mut statuses: Vec<usize> =
         coded.iter().copied().filter(|&index| is_status(&columns[index])).collect();
-    // A column that can be read comes before one that raises a question.
-    statuses
-        .sort_by_key(|&index| (outcome(&columns[index].name).0, columns[index].events.is_err()));
+    statuses.sort_by_key(|&index| (outcome(&columns[index].name).0, doubt(&columns[index])));
     let vital = statuses.first().copied().filter(|&index| outcome(&columns[index].name).0 == 0);
     let plan = Plan::find(columns, dates, vital.is_some());
     let pairs = pair_up(columns, &statuses, plan.as_ref());
@@ -131,7 +138,11 @@ pub fn recognise(
         let time = pairs.iter().find(|pair| pair.1 == index).map(|pair| &columns[pair.0]);
         let is_shown = time.is_some() || (plan.is_some() && vital == Some(index));
         let times = time.and_then(|time| time.numbers.clone());
-        events::settle(&mut columns[index], is_shown, times.as_deref(), reviewer)?;
+        let is_of_death = (plan.is_some() && vital == Some(index))
+            || time.into_iter().chain([&columns[index]]).any(|column| {
+                [OVERALL, DISEASE_SPECIFIC].contains(&outcome(&column.name).1.as_str())
+            });
+        events::settle(&mut columns[index], is_shown, is_of_death, times.as_deref(), reviewer)?;
     }
     for &(time, status) in &pairs {
         let (time, status) = (&columns[time].name, &columns[status].name);
@@ -140,12 +151,12 @@ pub fn recognise(
             label,
             time: time.clone(),
             event: status.clone(),
-            unit: unit(time),
+            unit: TimeUnit::in_name(time),
         });
     }
     if let Some(plan) = plan {
         let has_overall = pairs.iter().any(|pair| Some(pair.1) == vital);
-        let endpoint = plan.derive(columns, samples.len(), dates, vital, reviewer)?;
+        let endpoint = plan.derive(columns, samples, raw, dates, vital, reviewer)?;
         sheet.endpoints.insert(usize::from(has_overall), endpoint);
     }
     for Endpoint { label, time, event, .. } in &sheet.endpoints {

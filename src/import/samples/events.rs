@@ -8,10 +8,12 @@ use crate::import::review::{Decision, Reviewer};
 
 const BY_MEANING: &str = "by-meaning";
 
-/// A column of an endpoint `is_shown` in the review, and comes with that endpoint's `times`.
+/// A column of an endpoint `is_shown` in the review, and comes with that endpoint's `times`. If it
+/// `is_of_death`, a relapse is not its event.
 pub fn settle(
     column: &mut SampleColumn,
     is_shown: bool,
+    is_of_death: bool,
     times: Option<&[f64]>,
     reviewer: &mut Reviewer,
 ) -> Result<()> {
@@ -29,7 +31,16 @@ pub fn settle(
 
     let factor = column.as_factor();
     let known = || factor.levels.iter().filter(|level| !status::is_unknown(level));
-    let is_event = |level: &str| status::is_event(&name, level);
+    let is_beside_the_point = |level: &str| is_of_death && status::is_progression(level);
+    if let Some(relapse) = known().find(|level| is_beside_the_point(level)) {
+        column.events = Err(Error::Input(format!(
+            "The outcome is death, but \"{relapse}\" in \"{name}\" does not say whether the \
+             patient died. Choose the value that is the event (event:{name}), and the others \
+             count as censored."
+        )));
+    }
+    let is_event =
+        |level: &str| status::is_event(&name, level).filter(|_| !is_beside_the_point(level));
     let events: Vec<&String> = known().filter(|level| is_event(level) == Some(true)).collect();
     let guess = if let [only] = events[..] { only } else { BY_MEANING };
     let question = format!("Which value of \"{name}\" means that the event happened?");

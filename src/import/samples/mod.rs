@@ -10,6 +10,7 @@ mod join;
 mod matching;
 mod patients;
 mod table;
+mod tissue;
 
 pub use cls::is_cls;
 pub use matching::loose_id;
@@ -73,11 +74,11 @@ pub fn read(
     if raw.is_empty() {
         raw.extend(groups::guess(samples, reviewer)?);
     }
-    raw.extend(patients::tissue_column(samples, &raw));
-    let (columns, dates) = columns::interpret(raw, reviewer)?;
-    let mut sheet = SampleSheet { columns, endpoints: Vec::new() };
-    endpoints::recognise(&mut sheet, samples, &dates, reviewer)?;
-    patients::count_each_once(&mut sheet, samples, &shared_rows, reviewer)?;
+    raw.extend(tissue::tcga_column(samples, &raw));
+    let (columns, dates) = columns::interpret(&raw, reviewer)?;
+    let mut sheet = SampleSheet { columns, ..SampleSheet::default() };
+    endpoints::recognise(&mut sheet, samples, &raw, &dates, reviewer)?;
+    patients::identify(&mut sheet, samples, &shared_rows, reviewer)?;
     Ok(sheet)
 }
 

@@ -1,44 +1,39 @@
-//! Keeps normal tissue and second samples from counting as more patients in survival analyses.
+//! Finds each sample's patient, so that survival analyses can count a patient once.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use super::RawColumn;
-use crate::data::{Notice, SampleSheet};
+use super::tissue;
+use crate::data::status::{self, Specimen, Standing};
+use crate::data::{Notice, SampleColumn, SampleSheet};
 use crate::error::Result;
 use crate::import::names;
 use crate::import::review::{Decision, Reviewer};
+use crate::import::text::cell;
 
-const TISSUE_COLUMN: &str = "tcga_tissue";
+const PERSONS: &str = "patient patients pat pt subject subj participant donor individual case";
+const NUMBERINGS: &str = "id ids no nr num number code name identifier barcode uuid";
 
-fn is_normal(sample: &str) -> bool {
-    names::tcga_sample_type(sample).is_some_and(|code| code >= 10)
-}
-
-/// Tumour or normal, where TCGA barcodes show both.
-pub fn tissue_column(samples: &[String], columns: &[RawColumn]) -> Option<RawColumn> {
-    let tissue = |sample: &String| match names::tcga_sample_type(sample) {
-        Some(_) if is_normal(sample) => "normal",
-        Some(_) => "tumour",
-        None => "",
-    };
-    let has = |kind| samples.iter().any(|sample| tissue(sample) == kind);
-    let is_free = columns.iter().all(|column| column.name != TISSUE_COLUMN);
-    (has("normal") && has("tumour") && is_free).then(|| RawColumn {
-        name: TISSUE_COLUMN.into(),
-        cells: samples.iter().map(|sample| tissue(sample).into()).collect(),
-    })
-}
-
-/// Makes the status missing for all but one sample of each patient.
+/// Gives `sheet` its specimens, unless all samples are to count.
 ///
 /// `shared_rows` gives for each sample the first that has the same row in a sheet.
-pub fn count_each_once(
+pub fn identify(
     sheet: &mut SampleSheet,
     samples: &[String],
     shared_rows: &[usize],
     reviewer: &mut Reviewer,
 ) -> Result<()> {
-    let left_out = further_samples(sheet, samples, shared_rows);
+    let patients = patients(sheet, samples, shared_rows);
+    let tissues = tissue::read(&sheet.columns, samples, &patients);
+    let specimens: Vec<Specimen> = patients
+        .into_iter()
+        .zip(tissues)
+        .map(|(patient, tissue)| Specimen { patient, tissue })
+        .collect();
+    let standings = status::standings(&specimens, samples, |_| true);
+    let left_out: Vec<String> = (samples.iter().zip(standings))
+        .filter(|(_, standing)| *standing != Standing::Counts)
+        .map(|(sample, _)| sample.clone())
+        .collect();
     if left_out.is_empty() {
         return Ok(());
     }
@@ -52,44 +47,42 @@ pub fn count_each_once(
     if reviewer.decide_showing(has_survival, decision)?.as_deref() == Some("all") {
         return Ok(());
     }
-    for events in sheet.columns.iter_mut().flat_map(|column| &mut column.events) {
-        left_out.iter().for_each(|&sample| events[sample] = f64::NAN);
-    }
+    sheet.specimens = specimens;
     if has_survival {
-        let text = "Left out of survival analyses, as normal tissue or a patient's further sample";
-        let samples = left_out.iter().map(|&sample| samples[sample].clone()).collect();
-        reviewer.list(Notice::info, text, "sample", samples);
+        let text = "Left out of survival analyses of all samples, as normal tissue or a patient's \
+            further sample";
+        reviewer.list(Notice::info, text, "sample", left_out);
     }
     Ok(())
 }
 
-/// The samples that do not stand for their patient.
-fn further_samples(sheet: &SampleSheet, samples: &[String], shared_rows: &[usize]) -> Vec<usize> {
-    let patients = sheet.columns.iter().find(|column| {
-        names::is_sample_id(&column.name)
-            && names::has_word(&column.name, "patient patientid subject participant donor")
-    });
+fn holds_patients(column: &SampleColumn) -> bool {
+    let name = &column.name;
+    let squashed = status::squash(name);
+    if squashed == "case" {
+        // It may as well tell cases from controls.
+        let levels = column.as_factor().levels.len();
+        return levels > 2 && 4 * levels >= column.labels.len();
+    }
+    let is_joined = |person| {
+        squashed.strip_prefix(person).is_some_and(|rest| names::is_among(rest, NUMBERINGS))
+    };
+    let is_spelled_out = names::has_word(name, PERSONS)
+        && names::consists_of(name, &[PERSONS, NUMBERINGS, "bcr submitter study unique of"]);
+    // pT is a stage.
+    (is_spelled_out && !names::is_among(&squashed, "pt pat"))
+        || PERSONS.split(' ').any(is_joined)
+        || names::is_among(&squashed, "usubjid mrn")
+}
+
+/// For each sample, the first that comes from the same patient.
+fn patients(sheet: &SampleSheet, samples: &[String], shared_rows: &[usize]) -> Vec<usize> {
+    let column = sheet.columns.iter().find(|column| holds_patients(column));
     let patient = |sample: usize| {
         (names::tcga_patient(&samples[sample]))
-            .or_else(|| patients?.labels[sample].clone())
+            .or_else(|| column?.labels[sample].clone().filter(|id| !cell::is_placeholder(id)))
             .unwrap_or_else(|| format!("row {}", shared_rows[sample]))
     };
-    let tissues: Vec<_> = (sheet.columns.iter())
-        .filter(|column| names::has_word(&column.name, "tissue type"))
-        .collect();
-    let is_called_normal = |sample: usize| {
-        let mut labels = tissues.iter().flat_map(|column| &column.labels[sample]);
-        labels.any(|label| names::has_word(label, "normal adjacent"))
-    };
-    // By name, so that the order of the matrix's columns does not matter.
-    let mut order: Vec<usize> = (0..samples.len()).collect();
-    order.sort_by_cached_key(|&sample| {
-        (names::tcga_sample_type(&samples[sample]), is_called_normal(sample), &samples[sample])
-    });
-    let has_tumours = samples.iter().any(|sample| !is_normal(sample));
-    let mut seen = HashSet::new();
-    order.retain(|&sample| {
-        (has_tumours && is_normal(&samples[sample])) || !seen.insert(patient(sample))
-    });
-    order
+    let mut firsts = HashMap::new();
+    (0..samples.len()).map(|sample| *firsts.entry(patient(sample)).or_insert(sample)).collect()
 }

@@ -12,6 +12,8 @@ pub enum Order {
 
 /// The date in `text`. A time of day after it is ignored.
 pub fn parse(text: &str, order: Order) -> Option<Date> {
+    let spaced = space_out(text);
+    let text = spaced.as_deref().unwrap_or(text);
     // With these parts alone, a few formats cover all separators and spellings.
     let mut parts = (text.split(|letter: char| !letter.is_ascii_alphanumeric()))
         .filter(|part| !part.is_empty())
@@ -40,6 +42,14 @@ pub fn parse(text: &str, order: Order) -> Option<Date> {
         (_, _, Order::MonthFirst) => format!("%m %d {year}"),
     };
     strtime::parse(format, format!("{first} {second} {third}")).ok()?.to_date().ok()
+}
+
+/// SAS and Stata write `05JAN2018`, with nothing between the parts.
+fn space_out(text: &str) -> Option<String> {
+    let (day, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_digit())?);
+    let (month, year) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_alphabetic())?);
+    let fits = matches!(day.len(), 1 | 2) && month.len() == 3 && year.starts_with(char::is_numeric);
+    fits.then(|| format!("{day} {month} {year}"))
 }
 
 /// A date that was left as a number: a spreadsheet's day count, or `20240131`.

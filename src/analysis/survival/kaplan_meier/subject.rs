@@ -8,7 +8,7 @@ use crate::analysis::parts::annotation::as_scale;
 use crate::analysis::survival::groups::{Groups, Label};
 use crate::analysis::survival::measure::Measure;
 use crate::analysis::survival::outcome::Outcome;
-use crate::analysis::survival::variable::find_genes;
+use crate::analysis::survival::variable::{find_genes, refuse_spoilt_numbers};
 use crate::data::option::{AnyColumn, GeneId};
 use crate::data::{Notice, SampleColumn, words};
 use crate::error::{Result, refuse};
@@ -29,6 +29,12 @@ pub struct SubjectOptions {
     /// # Column
     /// In place of genes, a column of the sample sheet: groups, or numbers to be cut.
     column: Option<AnyColumn>,
+
+    /// # Reference group
+    /// The group of the column that the others are compared with. If empty, the first, or the one
+    /// with the most events if the first has none.
+    #[schemars(extend("levels_of" = "column", "guessed" = true, "advanced" = true))]
+    reference: Option<String>,
 
     /// # Genes that lower the score
     /// The genes of a signature that count with the opposite sign.
@@ -51,11 +57,11 @@ impl SubjectOptions {
         let (up, down) = (find_genes(data, &self.genes)?, find_genes(data, &self.down_genes)?);
         let cohort = &outcome.cohort;
         let name = self.column.as_deref().or(data.options.group.as_deref());
-        Ok(match (&up[..], &down[..], name) {
+        let subject = match (&up[..], &down[..], name) {
             ([], [], Some(name)) => {
                 let column = data.sheet.column(name)?;
                 outcome.refuse_as_predictor(column)?;
-                of_column(column, cohort)?
+                of_column(column, cohort, self.reference.as_deref(), output)?
             }
             ([], [], None) => {
                 let all = vec![Label::plain("All patients", String::new())];
@@ -67,15 +73,26 @@ impl SubjectOptions {
             ),
             (&[gene], [], _) => Subject::Measure(Measure::of_gene(data, gene, cohort)),
             _ => Subject::Measure(score(data, [&up, &down], cohort, output)?),
-        })
+        };
+        let has_levels = name.is_some() && matches!(subject, Subject::Groups(_));
+        if self.reference.is_some() && !has_levels {
+            refuse!("A reference group needs a column of groups. Choose one, or no reference.");
+        }
+        Ok(subject)
     }
 }
 
-fn of_column(column: &SampleColumn, patients: &Cohort) -> Result<Subject> {
+fn of_column(
+    column: &SampleColumn,
+    patients: &Cohort,
+    reference: Option<&str>,
+    output: &mut Output,
+) -> Result<Subject> {
     let name = &column.name;
     if let Some(numbers) = as_scale(column) {
         return Ok(Subject::Measure(Measure::new(name, name.clone(), numbers.into(), patients)));
     }
+    refuse_spoilt_numbers(column)?;
     let factor = column.as_factor();
     let cohort = patients.subset(|at| factor.codes[patients.samples()[at]].is_some());
     let levels: Vec<usize> = cohort.samples().iter().filter_map(|&s| factor.codes[s]).collect();
@@ -83,10 +100,34 @@ fn of_column(column: &SampleColumn, patients: &Cohort) -> Result<Subject> {
     let groups = Groups::new(name, cohort, labels.collect(), &levels);
     match groups.groups.len() {
         0 => refuse!("No patient with a time and a status has a value in \"{name}\"."),
-        1..=MOST_GROUPS => Ok(Subject::Groups(groups)),
+        1..=MOST_GROUPS => Ok(Subject::Groups(with_reference(groups, reference, output)?)),
         count => refuse!(
             "The column \"{name}\" has {count} different values, and at most {MOST_GROUPS} curves \
              can be told apart. Choose another column, or keep only some of its groups."
+        ),
+    }
+}
+
+fn with_reference(groups: Groups, chosen: Option<&str>, output: &mut Output) -> Result<Groups> {
+    let names = || groups.groups.iter().map(|group| &group.label.name);
+    let Some(chosen) = chosen else {
+        if let [reference, first, ..] = &groups.groups[..]
+            && first.level < reference.level
+        {
+            output.notices.push(Notice::info(format!(
+                "Hazard ratios are against {}, which has the most events, as {} has none.",
+                reference.label.name, first.label.name
+            )));
+        }
+        return Ok(groups);
+    };
+    let exact = names().position(|name| name == chosen);
+    match exact.or_else(|| names().position(|name| name.eq_ignore_ascii_case(chosen))) {
+        Some(position) => Ok(groups.against(position)),
+        None => refuse!(
+            "No patient has \"{chosen}\" in \"{}\". The reference can be {}.",
+            groups.title,
+            words::list(names(), "or")
         ),
     }
 }
