@@ -13,8 +13,14 @@ export function cargoForWasm(command: string, words: string[]): void {
   run("cargo", [command, ...target, ...words], { RUSTC_BOOTSTRAP: "1" });
 }
 
+/**
+ * Left alone, LLVM merges each analysis into one huge function. A browser then spends seconds
+ * optimising code that runs once, while the hot loops wait their turn.
+ */
+const SMALL_FUNCTIONS = "-Cllvm-args=-inline-max-stacksize=128";
+
 export function buildModule(profile: "release" | "quick"): void {
-  cargoForWasm("rustc", ["--profile", profile, "--crate-type", "cdylib"]);
+  cargoForWasm("rustc", ["--profile", profile, "--crate-type", "cdylib", "--", SMALL_FUNCTIONS]);
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
   const module = join(target, WASM_TARGET, profile, "ogive.wasm");
   run("wasm-bindgen", [

@@ -15,30 +15,51 @@ use crate::job::Job;
 /// In the order in which the page and the help list them.
 pub fn registry() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let mut entries = vec![
-            // Data
+        vec![
+            // Quality and overview
             Entry::of::<super::prepare::Prepare>(),
-            //
-            // Explore
             Entry::of::<super::explore::Quality>(),
             Entry::of::<super::explore::Pca>(),
             Entry::of::<super::explore::ClusteredHeatmap>(),
             Entry::of::<super::explore::Correlate>(),
-            //
             // Distributions
             Entry::of::<super::shapes::Shapes>(),
             Entry::of::<super::box_cox::BoxCox>(),
-        ];
-        entries.extend(super::survival::entries());
-        entries.extend(super::forest::entries());
-        entries.push(Entry::of::<super::differential::Differential>());
-        entries.extend(super::differential::entries());
-        entries.extend(super::network::entries());
-        entries.extend(super::gene_sets::entries());
-        entries.extend(super::over_representation::entries());
-        entries.extend(super::time::entries());
-        entries.extend(super::projection::entries());
-        entries
+            // Survival
+            Entry::of::<super::survival::SurvivalCurves>(),
+            Entry::of::<super::survival::Markers>(),
+            Entry::of::<super::survival::CoxScreen>(),
+            Entry::of::<super::survival::ChosenModel>(),
+            Entry::of::<super::forest::SurvivalForest>(),
+            Entry::of::<super::forest::ForestComparison>(),
+            // Differential expression
+            Entry::of::<super::differential::Differential>(),
+            Entry::of::<super::differential::CompareMethods>(),
+            Entry::of::<super::network::GeneNetwork>(),
+            // Gene sets
+            Entry::of::<super::gene_sets::GeneSetTest>(),
+            Entry::of::<super::gene_sets::CompareSetStatistics>(),
+            Entry::of::<super::gene_sets::Preranked>(),
+            Entry::of::<super::gene_sets::Gsva>(),
+            Entry::of::<super::over_representation::OverRepresentation>(),
+            Entry::of::<super::over_representation::ShapeEnrichment>(),
+            // Time to diagnosis
+            Entry::of::<super::time::TimeWindows>(),
+            Entry::of::<super::time::TimeCounts>(),
+            Entry::of::<super::time::TimeArea>(),
+            Entry::of::<super::time::CurveGroups>(),
+            Entry::of::<super::time::TimePrediction>(),
+            Entry::of::<super::time::PairDifferences>(),
+            // Projections and groups
+            Entry::of::<super::projection::ProjectionPursuit>(),
+            Entry::of::<super::projection::ModuleProjections>(),
+            Entry::of::<super::projection::SkewTModel>(),
+            Entry::of::<super::projection::MixtureGroups>(),
+            // Simulations
+            Entry::of::<super::differential::Simulation>(),
+            Entry::of::<super::gene_sets::GeneSetSimulation>(),
+            Entry::of::<super::projection::ProjectionSimulation>(),
+        ]
     });
     &ENTRIES
 }

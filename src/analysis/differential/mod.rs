@@ -17,6 +17,9 @@ mod robust;
 mod simulation;
 mod text;
 
+pub use compare::CompareMethods;
+pub use simulation::Simulation;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -104,11 +107,4 @@ impl Analysis for Differential {
             details: Some(detail::details(study, findings, results)),
         })
     }
-}
-
-pub fn entries() -> Vec<super::Entry> {
-    vec![
-        super::Entry::of::<compare::CompareMethods>(),
-        super::Entry::of::<simulation::Simulation>(),
-    ]
 }

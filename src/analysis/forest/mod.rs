@@ -4,9 +4,5 @@ mod comparison;
 mod model;
 mod study;
 
-pub fn entries() -> Vec<super::Entry> {
-    vec![
-        super::Entry::of::<model::SurvivalForest>(),
-        super::Entry::of::<comparison::ForestComparison>(),
-    ]
-}
+pub use comparison::ForestComparison;
+pub use model::SurvivalForest;

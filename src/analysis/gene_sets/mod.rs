@@ -12,14 +12,10 @@ mod sample_test;
 mod simulation;
 mod study;
 
-use super::Entry;
+pub use compare::CompareSetStatistics;
+pub use gsva::Gsva;
+pub use preranked::Preranked;
+pub use sample_test::GeneSetTest;
+pub use simulation::GeneSetSimulation;
 
-pub fn entries() -> Vec<Entry> {
-    vec![
-        Entry::of::<sample_test::GeneSetTest>(),
-        Entry::of::<compare::CompareSetStatistics>(),
-        Entry::of::<preranked::Preranked>(),
-        Entry::of::<gsva::Gsva>(),
-        Entry::of::<simulation::GeneSetSimulation>(),
-    ]
-}
+use super::Entry;

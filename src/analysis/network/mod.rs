@@ -14,10 +14,6 @@ use crate::error::Result;
 use crate::job::Job;
 use results::Analysed;
 
-pub fn entries() -> Vec<super::Entry> {
-    vec![super::Entry::of::<GeneNetwork>()]
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GeneNetwork {

@@ -7,9 +7,5 @@ mod overlap;
 mod shape_views;
 mod shapes;
 
-pub fn entries() -> Vec<super::Entry> {
-    vec![
-        super::Entry::of::<list::OverRepresentation>(),
-        super::Entry::of::<shapes::ShapeEnrichment>(),
-    ]
-}
+pub use list::OverRepresentation;
+pub use shapes::ShapeEnrichment;

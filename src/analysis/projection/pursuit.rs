@@ -161,7 +161,12 @@ impl ProjectionPursuit {
         let mut notices = Vec::new();
         for (k, tested) in (1..).zip(found) {
             let (sample, share) = tested.projection.most_extreme(design.index.order());
-            if share >= DOMINANT && design.index.sign() > 0.0 {
+            // Where the cubes nearly cancel, any sample can seem to give most of their sum.
+            let sizes =
+                || tested.projection.scores.iter().map(|z| z.abs().powi(design.index.order()));
+            let stands_out = sizes().fold(0.0, f64::max) >= DOMINANT * sizes().sum::<f64>();
+            let matters = stands_out || tested.p_value <= LEVEL;
+            if share >= DOMINANT && matters && design.index.sign() > 0.0 {
                 let text = format!(
                     "One sample gives {} of the moment of projection {k}. Check that sample, and \
                      see whether the projection remains without it.",

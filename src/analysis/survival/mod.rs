@@ -14,13 +14,9 @@ mod patients;
 mod text;
 mod variable;
 
-use super::Entry;
+pub use cox::CoxScreen;
+pub use kaplan_meier::SurvivalCurves;
+pub use markers::Markers;
+pub use model::ChosenModel;
 
-pub fn entries() -> Vec<Entry> {
-    vec![
-        Entry::of::<kaplan_meier::SurvivalCurves>(),
-        Entry::of::<markers::Markers>(),
-        Entry::of::<cox::CoxScreen>(),
-        Entry::of::<model::ChosenModel>(),
-    ]
-}
+use super::Entry;

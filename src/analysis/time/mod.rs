@@ -12,15 +12,11 @@ mod study;
 mod text;
 mod windows;
 
-use super::Entry;
+pub use area::TimeArea;
+pub use counts::TimeCounts;
+pub use differences::PairDifferences;
+pub use groups::CurveGroups;
+pub use prediction::TimePrediction;
+pub use windows::TimeWindows;
 
-pub fn entries() -> Vec<Entry> {
-    vec![
-        Entry::of::<windows::TimeWindows>(),
-        Entry::of::<counts::TimeCounts>(),
-        Entry::of::<area::TimeArea>(),
-        Entry::of::<groups::CurveGroups>(),
-        Entry::of::<prediction::TimePrediction>(),
-        Entry::of::<differences::PairDifferences>(),
-    ]
-}
+use super::Entry;

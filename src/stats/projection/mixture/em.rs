@@ -22,8 +22,10 @@ const COLLAPSED: f64 = 1e-8;
 pub enum Precision {
     /// Enough to tell which models are worth a closer look.
     Rough,
-    /// At least that of mclust.
+    /// That of mclust.
     Usual,
+    /// Enough to choose between close models, whatever the unit of the data.
+    Close,
     /// For the one that is reported.
     Fine,
 }
@@ -82,8 +84,8 @@ impl<'a> Em<'a> {
             let Some(shared) = self.estimate(model, &rows, &overall) else { return Ok(f64::NAN) };
             let before = std::mem::replace(&mut reached, shared + self.assign());
             let tolerance = match precision {
-                // mclust's rule, but no looser where the data's unit inflates the likelihood.
-                Precision::Usual => 1e-5 * (1.0 + reached.abs()).min(0.5 * values),
+                Precision::Usual => 1e-5 * (1.0 + reached.abs()),
+                Precision::Close => 1e-5 * values,
                 Precision::Rough => 2e-4 * values,
                 Precision::Fine => 1e-9 * values,
             };

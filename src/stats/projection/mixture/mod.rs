@@ -17,7 +17,7 @@ use starts::starting_partitions;
 use terms::Terms;
 
 /// How many of the best fits are tried again from every start.
-const FINALISTS: usize = 10;
+const FINALISTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Covariance {
@@ -150,9 +150,11 @@ pub fn choose_mixture(
     }
     let mut ranked: Vec<usize> = (models..cells).collect();
     ranked.sort_by(|&a, &b| promise[b].total_cmp(&promise[a]));
-    for &cell in ranked.iter().take(FINALISTS) {
-        let starts = usize::from(first == Precision::Usual)..partitions[cell / models].len();
-        attempts.extend(starts.map(|start| Attempt { cell, start, precision: Precision::Usual }));
+    // Fits of two groups cost little, and from a poor start they stall far below their peak.
+    let pairs = ranked.iter().skip(FINALISTS).filter(|&cell| cell / models == 1);
+    for &cell in ranked.iter().take(FINALISTS).chain(pairs) {
+        let starts = 0..partitions[cell / models].len();
+        attempts.extend(starts.map(|start| Attempt { cell, start, precision: Precision::Close }));
     }
     fits.extend(run_all(&attempts[cells..], 0.15)?);
     let mut candidates = fits[..cells].to_vec();
