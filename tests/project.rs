@@ -101,17 +101,21 @@ fn a_newer_or_oversized_project_is_refused_with_the_reason() {
     assert!(refusal(sized(500)).contains("cut short"));
 }
 
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 /// Never replace this fixture: a later format adds one of its own.
 #[test]
 fn a_project_of_format_1_opens_and_gives_the_results_that_it_gave() {
-    let (project, contents) = opened(include_bytes!("fixtures/format-1.ogive")).unwrap();
+    let (project, contents) = opened(&fixture("format-1.ogive")).unwrap();
     let files = project.all_files().zip(&contents);
     let mut sources: Vec<Source> =
         files.map(|(file, bytes)| Source::from_bytes(&file.name, bytes, file.role)).collect();
     let attached = sources.split_off(project.files.len());
     let inputs = Inputs { id: 0, sources, choices: project.choices.clone(), attached };
 
-    let expected: Value = serde_json::from_str(include_str!("fixtures/format-1.json")).unwrap();
+    let expected: Value = serde_json::from_slice(&fixture("format-1.json")).unwrap();
     assert_eq!(project.analyses.len(), expected.as_object().unwrap().len());
     let mut engine = Engine::new(Limits::BROWSER);
     for step in &project.analyses {

@@ -17,5 +17,3 @@ pub use gsva::Gsva;
 pub use preranked::Preranked;
 pub use sample_test::GeneSetTest;
 pub use simulation::GeneSetSimulation;
-
-use super::Entry;

@@ -18,5 +18,3 @@ pub use cox::CoxScreen;
 pub use kaplan_meier::SurvivalCurves;
 pub use markers::Markers;
 pub use model::ChosenModel;
-
-use super::Entry;

@@ -18,5 +18,3 @@ pub use differences::PairDifferences;
 pub use groups::CurveGroups;
 pub use prediction::TimePrediction;
 pub use windows::TimeWindows;
-
-use super::Entry;
