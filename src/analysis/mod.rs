@@ -16,6 +16,7 @@ mod over_representation;
 pub mod parts;
 mod prepare;
 mod projection;
+mod r_script;
 mod registry;
 mod shapes;
 pub mod survival;
@@ -24,6 +25,7 @@ mod time;
 pub use context::Context;
 pub use options::{Choice, OptionKind, OptionSpec, Options, describe_options, parse_options};
 pub use output::{Detail, Details, Output, Product, SummaryValue};
+pub use r_script::{RBundle, RScript};
 pub use registry::{Entry, find, registry};
 
 use schemars::JsonSchema;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::RScript;
 use crate::data::{Notice, Table};
 use crate::error::Result;
 use crate::figure::Figure;
@@ -25,6 +26,8 @@ pub struct Output {
     pub products: Vec<Product>,
     /// Gives the closer look at one gene, or at one row of the main table. It keeps what it needs from the run.
     pub details: Option<Details>,
+    /// Writes the script that repeats the run in R, if R has the method.
+    pub r_script: Option<RScript>,
 }
 
 /// A table that other analyses can take as input. It is handed on as the file that it is saved as.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parts::annotation::{of_column, sample_points};
 use super::parts::gene_plot::gene_detail;
-use super::{About, Analysis, Context, Output, SummaryValue, Topic};
+use super::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::words::{count, counted};
 use crate::data::{Column, NumberStyle, RowKind, Scale, Table};
 use crate::error::Result;
@@ -65,6 +65,7 @@ impl Analysis for Prepare {
                 sample_table(data),
             ],
             figures,
+            r_script: r_script::explore::prepare(data),
             details: Some(Box::new(move |gene, _| {
                 Ok(gene_detail(&prepared, prepared.expression.find_gene(gene)?, color.as_ref()))
             })),

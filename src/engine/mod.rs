@@ -19,7 +19,7 @@ pub use request::{Request, Task};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::analysis::{Context, Details, Entry, Options, find, parse_options};
+use crate::analysis::{Context, Entry, Options, Output, RBundle, find, parse_options};
 use crate::data::Dataset;
 use crate::error::{Error, Result, refuse};
 use crate::import::{Choices, Limits, Review, Source, load};
@@ -27,7 +27,7 @@ use crate::job::{DEFAULT_SEED, Job, Monitor};
 use crate::prepare::{Preparation, Prepared, prepare};
 use symbols::Symbols;
 
-/// Runs whose closer looks are kept. An older one is run again when it is asked for.
+/// Runs whose closer looks and R scripts are kept. An older one is run again when it is asked for.
 const REMEMBERED_RUNS: usize = 4;
 
 /// Files, and the user's answers about them.
@@ -44,8 +44,8 @@ pub struct Engine {
     limits: Limits,
     loaded: Option<Loaded>,
     prepared: Option<(Preparation, Arc<Prepared>)>,
-    /// Of runs on `prepared`, the latest last.
-    details: VecDeque<(RunKey, Details)>,
+    /// What later requests need of runs on `prepared`, the latest last.
+    runs: VecDeque<(RunKey, Output)>,
 }
 
 struct Loaded {
@@ -58,7 +58,7 @@ type RunKey = (&'static str, Options);
 
 impl Engine {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, loaded: None, prepared: None, details: VecDeque::new() }
+        Self { limits, loaded: None, prepared: None, runs: VecDeque::new() }
     }
 
     /// What the files hold. Files that cannot be used still have a review, beside the problem.
@@ -93,11 +93,15 @@ impl Engine {
         output.notices.append(&mut notices);
         symbols_of(&context).show_in(&mut output.tables, &mut output.figures);
 
-        let details = output.details.take();
-        let report =
-            Report::new(output, context.prepared.as_deref(), details.is_some(), job.seed());
-        if let Some(details) = details {
-            self.remember(entry, options, details);
+        let (details, r_script) = (output.details.take(), output.r_script.take());
+        let mut kept = Output { details, r_script, ..Output::default() };
+        if kept.r_script.is_some() {
+            // A table's clone shares its numbers and texts.
+            (kept.tables, kept.summary) = (output.tables.clone(), output.summary.clone());
+        }
+        let report = Report::new(output, context.prepared.as_deref(), &kept, job.seed());
+        if kept.details.is_some() || kept.r_script.is_some() {
+            self.remember(entry, options, kept);
         }
         Ok(report)
     }
@@ -118,15 +122,33 @@ impl Engine {
             let row = data.expression.find_gene(gene).ok()?;
             Some(data.expression.genes[row].clone())
         });
-        if self.details_of(entry, options).is_none() {
-            self.run(inputs, analysis, options, monitor)?;
-        }
-        let Some(details) = self.details_of(entry, options) else {
+        let run = self.recall(inputs, entry, options, monitor)?;
+        let Some(details) = run.and_then(|run| run.details.as_ref()) else {
             refuse!("The analysis \"{analysis}\" has no closer look at single genes.")
         };
         let mut detail = details(gene, &job)?;
         symbols_of(&context).show_in(&mut detail.tables, &mut detail.figures);
         Ok(GeneReport::new(detail, id))
+    }
+
+    /// The R script, with its tables, that goes with the same call to [`Engine::run`].
+    pub fn r_bundle(
+        &mut self,
+        inputs: &Inputs,
+        analysis: &str,
+        options: &Options,
+        monitor: &dyn Monitor,
+    ) -> Result<RBundle> {
+        let entry = find(analysis)?;
+        let job = Job::new(monitor, catalog().check(options, Some(entry))?);
+        // This forgets the runs on other data.
+        self.context(inputs, options, &job)?;
+        match self.recall(inputs, entry, options, monitor)? {
+            Some(run @ Output { r_script: Some(script), .. }) => script(run, &job),
+            _ => {
+                refuse!("There is no R script, because no standard R package repeats this method.")
+            }
+        }
     }
 
     fn load(&mut self, inputs: &Inputs, job: &Job) -> Result<&Loaded> {
@@ -185,20 +207,31 @@ impl Engine {
     /// Called before the next matrix is built, so that two are never held at once.
     fn forget_prepared(&mut self) {
         self.prepared = None;
-        self.details.clear();
+        self.runs.clear();
     }
 
-    fn details_of(&self, entry: &Entry, options: &Options) -> Option<&Details> {
-        let mut runs = self.details.iter();
-        runs.find(|((id, known), _)| *id == entry.about.id && known == options).map(|run| &run.1)
-    }
-
-    fn remember(&mut self, entry: &Entry, options: &Options, details: Details) {
-        self.details.retain(|((id, _), _)| *id != entry.about.id);
-        if self.details.len() == REMEMBERED_RUNS {
-            self.details.pop_front();
+    /// What was kept of a run, which is repeated if it has been forgotten.
+    fn recall(
+        &mut self,
+        inputs: &Inputs,
+        entry: &Entry,
+        options: &Options,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<&Output>> {
+        let is_wanted =
+            |((id, known), _): &&(RunKey, Output)| *id == entry.about.id && known == options;
+        if !self.runs.iter().any(|run| is_wanted(&run)) {
+            self.run(inputs, entry.about.id, options, monitor)?;
         }
-        self.details.push_back(((entry.about.id, options.clone()), details));
+        Ok(self.runs.iter().find(is_wanted).map(|run| &run.1))
+    }
+
+    fn remember(&mut self, entry: &Entry, options: &Options, kept: Output) {
+        self.runs.retain(|((id, _), _)| *id != entry.about.id);
+        if self.runs.len() == REMEMBERED_RUNS {
+            self.runs.pop_front();
+        }
+        self.runs.push_back(((entry.about.id, options.clone()), kept));
     }
 }
 

@@ -42,4 +42,11 @@ pub enum Task {
         options: Options,
         gene: String,
     },
+    /// Gives the parts of a zip file.
+    #[serde(rename = "r_bundle")]
+    RBundle {
+        analysis: String,
+        #[ts(type = "Record<string, unknown>")]
+        options: Options,
+    },
 }

@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parts::model::ModelOptions;
 use super::parts::p_values::p_value_histogram;
-use super::{About, Analysis, Context, Output, Product, Topic};
+use super::{About, Analysis, Context, Output, Product, Topic, r_script};
 use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::error::Result;
 use crate::job::Job;
@@ -94,6 +94,7 @@ impl Analysis for Differential {
             figures.push(dependence.figure(genes));
         }
         let ranks = Product::Ranks { table: "results", column: "statistic" };
+        let comparison = r_script::Comparison::new(&study.data, data, model, &self.model);
         Ok(Output {
             headline: text::headline(&results, model),
             summary,
@@ -104,6 +105,11 @@ impl Analysis for Differential {
             references: [&findings.references[..], &[BENJAMINI_HOCHBERG]].concat(),
             // An F statistic has no sign to rank by.
             products: (model.design.tested == 1).then_some(ranks).into_iter().collect(),
+            r_script: r_script::differential::of(
+                comparison,
+                procedure.id,
+                study.has_variance_trend(),
+            ),
             details: Some(detail::details(study, findings, results)),
         })
     }

@@ -13,7 +13,9 @@ use crate::analysis::parts::p_values::{
 };
 use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::parts::volcano::Volcano;
-use crate::analysis::{About, Analysis, Context, Detail, Details, Output, SummaryValue, Topic};
+use crate::analysis::{
+    About, Analysis, Context, Detail, Details, Output, SummaryValue, Topic, r_script,
+};
 use crate::data::option::NumberColumn;
 use crate::data::{Column, Expression, Notice, NumberStyle, RowKind, SampleColumn, Table, words};
 use crate::error::{Result, refuse};
@@ -135,7 +137,7 @@ impl Analysis for Correlate {
             notices: notices(expression, name, with, &untested),
             methods: self.methods(name, samples),
             references: vec![BENJAMINI_HOCHBERG],
-            details: None,
+            r_script: r_script::explore::correlate(data, name, method == Method::Spearman),
             ..Output::default()
         };
         if self.shape_check {

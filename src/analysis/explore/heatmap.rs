@@ -9,7 +9,7 @@ use crate::analysis::parts::clustering::{
 };
 use crate::analysis::parts::gene_heatmap::{GeneHeatmap, HeatmapDesign, cluster_annotation};
 use crate::analysis::parts::gene_plot::gene_detail;
-use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::option::{AnyColumn, GeneId};
 use crate::data::{Column, Expression, Notice, NumberStyle, RowKind, Table, words};
 use crate::error::{Result, refuse};
@@ -155,7 +155,7 @@ impl Analysis for ClusteredHeatmap {
 
         let caption = "Each row is a gene and each column a sample. Red is above the gene's own \
             mean and blue below it. In a tree, shorter branches join more similar neighbours.";
-        let data = data.clone();
+        let (data, top) = (data.clone(), self.genes.is_empty().then_some(self.top));
         Ok(Output {
             headline,
             summary,
@@ -164,6 +164,7 @@ impl Analysis for ClusteredHeatmap {
             notices,
             methods: self.methods(&design, rows.len()),
             references: Vec::new(),
+            r_script: r_script::explore::heatmap(&data, &design, top, rows.len()),
             details: Some(Box::new(move |gene, _| {
                 Ok(gene_detail(&data, data.expression.find_gene(gene)?, Some(&detail_by)))
             })),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::pca_columns::{ColumnAssociations, component_name};
 use crate::analysis::parts::annotation::{of_column, pick, sample_points};
 use crate::analysis::parts::gene_plot::gene_detail;
-use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::option::{AnyColumn, CategoryColumn};
 use crate::data::{Column, Expression, Factor, Notice, NumberStyle, RowKind, Table, words};
 use crate::error::{Result, refuse};
@@ -161,6 +161,7 @@ impl Analysis for Pca {
             notices: filled.into_iter().map(Notice::info).collect(),
             methods,
             references: Vec::new(),
+            r_script: r_script::explore::pca(&data, self.top, self.standardize),
             details: Some(Box::new(move |gene, _| {
                 Ok(gene_detail(&data, data.expression.find_gene(gene)?, color.as_ref()))
             })),

@@ -7,7 +7,8 @@ use super::detail::RankedGenes;
 use super::references::WU;
 use super::results::{Findings, Measure, Threshold};
 use super::study::Study;
-use crate::analysis::{Output, SummaryValue};
+use crate::analysis::r_script::gene_sets::SetTest;
+use crate::analysis::{Output, RScript, SummaryValue};
 use crate::data::Notice;
 use crate::data::words::counted;
 use crate::error::Result;
@@ -39,6 +40,10 @@ impl Default for CameraOptions {
 }
 
 impl CameraOptions {
+    pub fn r_script(&self, test: SetTest) -> Option<RScript> {
+        test.camera((!self.estimate_correlation).then_some(self.correlation))
+    }
+
     pub fn test(
         &self,
         study: &Study,

@@ -9,7 +9,9 @@ use crate::analysis::parts::annotation::{bars, pick, sample_points};
 use crate::analysis::parts::gene_heatmap::HeatmapDesign;
 use crate::analysis::parts::gene_plot::gene_detail;
 use crate::analysis::parts::sets::{SetOptions, short_name};
-use crate::analysis::{About, Analysis, Context, Detail, Output, Product, SummaryValue, Topic};
+use crate::analysis::{
+    About, Analysis, Context, Detail, Output, Product, SummaryValue, Topic, r_script,
+};
 use crate::data::words::{count, counted, number};
 use crate::data::{Column, Expression, Notice, RowKind, Table};
 use crate::error::{Error, Result, refuse};
@@ -119,6 +121,7 @@ impl Analysis for Gsva {
             ),
             references: [&sets.references[..], &[HANZELMANN]].concat(),
             products: vec![Product::Matrix { table: "results", sheet: None }],
+            r_script: r_script::gene_sets::gsva(&data, &sets, rows),
             details: Some(Box::new(move |name, _| match sets.find(name) {
                 Ok(set) => Ok(set_detail(&scores, set, by.as_ref())),
                 Err(error) => {

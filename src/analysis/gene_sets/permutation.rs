@@ -8,7 +8,7 @@ use super::references::{ARREOLA, EFRON, SUBRAMANIAN};
 use super::results::{Findings, Measure, Threshold};
 use super::study::Study;
 use crate::analysis::parts::model::Question;
-use crate::analysis::{Output, SummaryValue};
+use crate::analysis::{Output, RScript, SummaryValue, r_script};
 use crate::data::Notice;
 use crate::data::words::{count, counted, list, number};
 use crate::error::{Result, refuse};
@@ -109,6 +109,27 @@ pub fn needed_arrangements(study: &Study) -> Result<Arrangements> {
 }
 
 impl PermutationOptions {
+    fn is_by_catalogue(&self, catalogue: &Catalogue) -> bool {
+        let listed = (0..catalogue.genes()).filter(|&gene| !catalogue.holders(gene).is_empty());
+        match self.basis {
+            Basis::Auto => catalogue.sets() >= CATALOGUE_SETS && listed.count() >= CATALOGUE_GENES,
+            basis => basis == Basis::Catalogue,
+        }
+    }
+
+    pub fn r_script(
+        &self,
+        test: r_script::gene_sets::SetTest,
+        statistic: Statistic,
+        catalogue: &Catalogue,
+    ) -> Option<RScript> {
+        test.scores(
+            statistic,
+            self.is_by_catalogue(catalogue),
+            self.gene_score == GeneScoreOption::Z,
+        )
+    }
+
     /// The tests, and the summary, notices and methods on how they were made.
     pub fn permute(
         &self,
@@ -119,11 +140,7 @@ impl PermutationOptions {
         job: &Job,
     ) -> Result<(Permuted, Output)> {
         let (values, design) = (&study.data.expression.values, &study.model.design);
-        let listed = (0..catalogue.genes()).filter(|&gene| !catalogue.holders(gene).is_empty());
-        let by_catalogue = match self.basis {
-            Basis::Auto => catalogue.sets() >= CATALOGUE_SETS && listed.count() >= CATALOGUE_GENES,
-            basis => basis == Basis::Catalogue,
-        };
+        let by_catalogue = self.is_by_catalogue(catalogue);
         let (gene_score, converted) = match self.gene_score {
             GeneScoreOption::Z => (GeneScore::Z, ", turned into a normal deviate"),
             GeneScoreOption::T => (GeneScore::T, ""),

@@ -10,7 +10,7 @@ use super::results::{Presentation, Threshold, Wording};
 use super::study::{Study, catalogue_of};
 use crate::analysis::parts::model::ModelOptions;
 use crate::analysis::parts::sets::SetOptions;
-use crate::analysis::{About, Analysis, Context, Output, Topic};
+use crate::analysis::{About, Analysis, Context, Output, Topic, r_script};
 use crate::data::Notice;
 use crate::data::words::{count, counted, number};
 use crate::error::{Result, refuse};
@@ -112,7 +112,8 @@ impl Analysis for GeneSetTest {
         let (catalogue, threshold) = (catalogue_of(&sets), self.threshold);
         let why_camera = self.why_camera(&study, catalogue.sets());
         let work = job.part(0.97);
-        let mut findings = match statistic.filter(|_| why_camera.is_none()) {
+        let statistic = statistic.filter(|_| why_camera.is_none());
+        let mut findings = match statistic {
             Some(statistic) => {
                 let arrangements = needed_arrangements(&study)?;
                 self.permutation.test(
@@ -128,6 +129,13 @@ impl Analysis for GeneSetTest {
         let words = &mut findings.words;
         words.notices.splice(0..0, study.model.notices.iter().cloned().chain(why_camera));
         words.summary.extend(study.summary());
+        let comparison =
+            r_script::Comparison::new(&study.data, context.data()?, &study.model, &self.model);
+        let in_r = r_script::gene_sets::SetTest::new(comparison, &sets, &study.rows);
+        words.r_script = match statistic {
+            Some(statistic) => self.permutation.r_script(in_r, statistic, &catalogue),
+            None => self.camera.r_script(in_r),
+        };
         words.methods = format!("{} {}", study.methods(), words.methods);
         let (wording, heat) = (Wording::of(&study), Some(Heat::of(&study, context.data()?)?));
         Presentation { sets, catalogue, threshold, wording, heat }.output(findings, &job.part(0.01))

@@ -8,7 +8,7 @@ use super::detail;
 use super::overlap::{self, Group, Overlap, SMALLEST_SET, USUAL_FDR};
 use crate::analysis::parts::p_values::{p_value_column, q_value_column};
 use crate::analysis::parts::sets::{SetGroups, SetOptions, SetResults, short_name};
-use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::option::GeneId;
 use crate::data::words::{count, counted, number, percent};
 use crate::data::{Column, Notice, RowKind, Table};
@@ -120,6 +120,7 @@ impl Analysis for OverRepresentation {
                 SetGroups::METHOD
             ),
             references: sets.references.clone(),
+            r_script: r_script::gene_sets::over_representation(ids.clone(), &sets, &list.holds),
             details: Some(Box::new(move |name, _| {
                 let set = sets.find(name)?;
                 Ok(detail::of_list(&ids, &sets, set, &list, overlaps[set], q_values[set]))

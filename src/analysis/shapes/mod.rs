@@ -12,7 +12,7 @@ pub(super) use text::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{About, Analysis, Context, Output, SummaryValue, Topic};
+use super::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::words;
 use crate::error::{Result, refuse};
 use crate::job::Job;
@@ -85,6 +85,7 @@ impl Analysis for Shapes {
             notices: text::notices(&expression, &genes, rule),
             methods: text::methods(&genes, rule),
             references: text::references(),
+            r_script: r_script::explore::shapes(data),
             details: Some(Box::new(move |id, _| {
                 let row = expression.find_gene(id)?;
                 Ok(detail::of(&expression, row, &genes[row]))

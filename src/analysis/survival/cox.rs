@@ -114,6 +114,7 @@ impl Screen {
                 text::ROYSTON,
                 BENJAMINI_HOCHBERG,
             ],
+            r_script: patients.in_r(data).cox_screen(),
             ..Output::default()
         };
         if terms > 1 {

@@ -1,5 +1,7 @@
 //! The patients who have everything that a Cox model needs, and the tables that describe them.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +9,7 @@ use super::outcome::Outcome;
 use super::text::counts;
 use super::variable::{Coding, Variable, rows_of};
 use crate::analysis::parts::annotation::{as_scale, pick};
+use crate::analysis::r_script;
 use crate::data::option::{AnyColumn, CategoryColumn};
 use crate::data::{Column, ColumnKind, Notice, RowKind, SampleColumn, Table, words};
 use crate::error::{Result, refuse};
@@ -132,6 +135,12 @@ fn remark(column: &SampleColumn, variable: &Variable) -> Option<Notice> {
 impl Patients {
     pub fn covariates(&self) -> impl Iterator<Item = &Variable> {
         self.variables.iter().filter(|variable| !variable.is_gene() && !variable.rows.is_empty())
+    }
+
+    pub fn in_r(&self, data: &Arc<Prepared>) -> r_script::survival::Patients {
+        let covariates = self.covariates().map(|variable| variable.name.clone()).collect();
+        r_script::survival::Patients::of(data, &self.outcome)
+            .adjusted(covariates, self.stratum.clone())
     }
 
     pub fn covariate_names(&self) -> String {

@@ -130,7 +130,7 @@ impl Analysis for SurvivalForest {
                 table: "patients",
                 columns: vec![patients::RISK.into(), patients::GROUP.into()],
             }],
-            details: None,
+            ..Output::default()
         };
         if let Some(second) = second {
             second::score(&model, second, &mut output, &job.part(0.0))?;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::Output;
 use crate::analysis::parts::annotation::as_scale;
+use crate::analysis::r_script::survival as in_r;
 use crate::analysis::survival::groups::{Groups, Label};
 use crate::analysis::survival::measure::Measure;
 use crate::analysis::survival::outcome::Outcome;
@@ -50,6 +51,15 @@ pub enum Subject {
 impl SubjectOptions {
     pub fn has_genes(&self) -> bool {
         !self.genes.is_empty() || !self.down_genes.is_empty()
+    }
+
+    pub fn in_r(&self, data: &Prepared) -> Result<in_r::Subject> {
+        let genes = [find_genes(data, &self.genes)?, find_genes(data, &self.down_genes)?];
+        Ok(match self.column.as_deref().or(data.options.group.as_deref()) {
+            _ if self.has_genes() => in_r::Subject::Genes(genes),
+            Some(name) => in_r::Subject::Column(name.into()),
+            None => in_r::Subject::Nothing,
+        })
     }
 
     /// Adds to the notices and methods of `output`.

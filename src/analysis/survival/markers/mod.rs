@@ -15,7 +15,7 @@ use super::text;
 use crate::analysis::parts::p_values::p_value_histogram;
 use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::shapes::{RuleOption, SHAPE_PAPER};
-use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::Notice;
 use crate::error::Result;
 use crate::figure::Figure;
@@ -126,6 +126,8 @@ impl Markers {
                 text::EFRON,
                 BENJAMINI_HOCHBERG,
             ],
+            r_script: r_script::survival::Patients::of(&study.data, outcome)
+                .markers(self.split.name()),
             ..Output::default()
         };
         output.summary.push(SummaryValue::new("split", self.split.name()));

@@ -22,7 +22,7 @@ pub struct Term {
     pub is_gene: bool,
     /// Such as "per SD" or "III vs I", which is `step` units.
     contrast: String,
-    step: f64,
+    pub step: f64,
     /// For one unit.
     pub adjusted: Fitted,
     alone: Fitted,

@@ -94,6 +94,9 @@ impl Analysis for ChosenModel {
             notices: [notices, patients.notices(fit.terms.len()), fit.notices()].concat(),
             methods: methods(&patients),
             references: vec![text::COX, text::EFRON, text::GRAMBSCH, text::HARRELL],
+            r_script: patients
+                .in_r(data)
+                .cox_model(genes, fit.terms.iter().map(|term| term.step).collect()),
             ..Output::default()
         };
         output.summary.push(SummaryValue::new("log_likelihood", fit.model.log_likelihood()));

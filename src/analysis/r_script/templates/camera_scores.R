@@ -1,0 +1,2 @@
+fit <- eBayes(lmFit(x, design))
+z <- zscoreT(fit$t[, tested], fit$df.total, approx = TRUE, method = "hill")
