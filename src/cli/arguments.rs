@@ -32,6 +32,7 @@ pub struct Exports {
     /// The report may name samples.
     pub sample_ids: bool,
     pub xlsx: bool,
+    pub r_script: bool,
 }
 
 pub enum Task {
@@ -76,6 +77,7 @@ impl Arguments {
             report: matches.get_one("report").cloned(),
             sample_ids: matches.get_flag("sample-ids"),
             xlsx: matches.get_flag("xlsx"),
+            r_script: matches.get_flag("r-script"),
         };
         Ok(Self { task, exports, threads })
     }
@@ -157,11 +159,12 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
 }
 
-fn exports() -> [Arg; 3] {
+fn exports() -> [Arg; 4] {
     [
         path("report", "FILE", "Also writes a report, as one HTML file without sample ids"),
         switch("sample-ids", "Keeps sample and patient ids in the report").requires("report"),
         switch("xlsx", "Also writes results.xlsx, with a sheet for each table"),
+        switch("r-script", "Also writes r/script.R, which repeats the run in R, with its data"),
     ]
 }
 

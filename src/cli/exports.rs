@@ -1,25 +1,38 @@
-//! The report and the workbook, which every command can add to its folder.
+//! The report, the workbook and the R script, which every command can add to its folder.
 
 use std::path::PathBuf;
 
-use ogive::analysis::Options;
+use ogive::analysis::{Options, RBundle};
 use ogive::data::workbook::{self, Sheet};
 use ogive::engine::{Reading, Report};
-use ogive::error::Result;
+use ogive::error::{Error, Result};
 use ogive::project::report::{self, Cohort, Finding};
 
 use super::arguments::Exports;
 use super::files::Folder;
+use super::printing;
 
 pub struct Finished<'a> {
     pub analysis: &'a str,
     pub options: Options,
     pub report: Report,
+    pub r_bundle: Option<RBundle>,
     /// The folder for its files.
     pub root: PathBuf,
 }
 
 impl Exports {
+    /// The script, if it was asked for. A result that has none is still written.
+    pub fn r_bundle(&self, make: impl FnOnce() -> Result<RBundle>) -> Result<Option<RBundle>> {
+        match self.r_script.then(make).transpose() {
+            Err(Error::Input(reason)) => {
+                printing::warning(&reason);
+                Ok(None)
+            }
+            bundle => bundle,
+        }
+    }
+
     /// The files of each result, and those that were asked for. `files` names all input files.
     pub fn folder<'a>(
         &self,
@@ -28,8 +41,11 @@ impl Exports {
         files: &[String],
     ) -> Result<Folder<'a>> {
         let mut folder = Folder::default();
-        for Finished { report, root, .. } in results {
+        for Finished { report, r_bundle, root, .. } in results {
             folder.add_report(root, report);
+            if let Some(bundle) = r_bundle {
+                folder.add_r_bundle(&root.join("r"), bundle);
+            }
             if self.xlsx {
                 folder.add_file(root.join("results.xlsx"), workbook_of(report)?);
             }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use ogive::analysis::Options;
+use ogive::analysis::{Options, RBundle};
 use ogive::data::Table;
 use ogive::engine::{GeneReport, Report, SizedFigure};
 use ogive::error::{Error, Result};
@@ -62,6 +62,11 @@ impl<'a> Folder<'a> {
 
     pub fn add_detail(&mut self, root: &Path, gene: &str, detail: &'a GeneReport) {
         self.add(&root.join("genes").join(file_name(gene)), &detail.tables, &detail.figures);
+    }
+
+    pub fn add_r_bundle(&mut self, folder: &Path, bundle: &'a RBundle) {
+        self.add_file(folder.join(RBundle::SCRIPT), bundle.script.as_str());
+        self.add(folder, &bundle.tables, &[]);
     }
 
     fn add(&mut self, folder: &Path, tables: &'a [Table], figures: &'a [SizedFigure]) {

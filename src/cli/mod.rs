@@ -42,8 +42,10 @@ fn run_analysis(run: AnalysisRun, exports: &Exports) -> Result<()> {
     printing::reading(&reading);
     let report = engine.run(&inputs, id, &options, &Unwatched)?;
     printing::report(&report);
+    let r_bundle = exports.r_bundle(|| engine.r_bundle(&inputs, id, &options, &Unwatched))?;
 
-    let results = [Finished { analysis: id, options: options.clone(), report, root: out.clone() }];
+    let results =
+        [Finished { analysis: id, options: options.clone(), report, r_bundle, root: out.clone() }];
     let names = inputs.sources.iter().chain(&inputs.attached).map(|source| source.name.clone());
     let mut folder = exports.folder(&results, &reading, &Vec::from_iter(names))?;
     let looks = (details.iter())

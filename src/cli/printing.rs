@@ -28,6 +28,10 @@ pub fn detail(detail: &GeneReport) {
     notices(&detail.notices);
 }
 
+pub fn warning(text: &str) {
+    notices(&[Notice::warning(text)]);
+}
+
 fn decision(decision: &Decision) {
     let Decision { key, question, alternatives, chosen, .. } = decision;
     let values: Vec<&str> = alternatives.iter().map(|choice| choice.value.as_str()).collect();

@@ -59,8 +59,10 @@ pub fn run(ProjectRun { path, data, out }: &ProjectRun, exports: &Exports) -> Re
             let (analysis, options) = (step.analysis.as_str(), project.options_of(step));
             let report = engine.run(&inputs, analysis, &options, &Unwatched)?;
             printing::report(&report);
+            let r_bundle =
+                exports.r_bundle(|| engine.r_bundle(&inputs, analysis, &options, &Unwatched))?;
             let root = if steps == 1 { out.clone() } else { out.join(analysis) };
-            results.push(Finished { analysis, options, report, root });
+            results.push(Finished { analysis, options, report, r_bundle, root });
         }
     }
     let names: Vec<String> = project.all_files().map(|file| file.name.clone()).collect();

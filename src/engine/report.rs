@@ -27,6 +27,8 @@ pub struct Report {
     pub methods_file: String,
     /// A gene can be asked for with [`Engine::detail`](super::Engine::detail).
     pub has_details: bool,
+    /// R has the method, so [`Engine::r_bundle`](super::Engine::r_bundle) can be asked.
+    pub has_r_script: bool,
 }
 
 #[derive(Serialize, TS)]
@@ -69,12 +71,8 @@ fn unpacked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Figure, D::Err
 }
 
 impl Report {
-    pub(super) fn new(
-        output: Output,
-        data: Option<&Prepared>,
-        has_details: bool,
-        seed: u64,
-    ) -> Self {
+    /// `kept` is the part of the output that stays with the engine.
+    pub(super) fn new(output: Output, data: Option<&Prepared>, kept: &Output, seed: u64) -> Self {
         let version = catalog().version;
         let provenance = format!("Computed with Ogive {version}, random seed {seed}.");
         let mut methods = vec![
@@ -99,7 +97,8 @@ impl Report {
             methods_file: markdown(&methods, &references),
             methods,
             references,
-            has_details,
+            has_details: kept.details.is_some(),
+            has_r_script: kept.r_script.is_some(),
         }
     }
 }

@@ -7,6 +7,7 @@ mod projects;
 mod showing;
 
 use std::fmt::Display;
+use std::io::BufWriter;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -53,6 +54,13 @@ impl WorkerEngine {
             }
             Task::Detail { analysis, options, gene } => {
                 respond(engine.detail(&inputs, &analysis, &options, &gene, progress))
+            }
+            Task::RBundle { analysis, options } => {
+                let bundle = engine.r_bundle(&inputs, &analysis, &options, progress);
+                let parts = files::Parts::default();
+                let file = BufWriter::with_capacity(files::BUFFER_BYTES, parts.clone());
+                bundle.and_then(|bundle| bundle.write_zip(file)).map_err(refusal)?;
+                Ok(parts.0.into())
             }
         }
     }

@@ -49,6 +49,8 @@ interface Responses {
   prepare: PreparedOverview;
   run: Report;
   detail: GeneReport;
+  /** The parts of a zip file. */
+  r_bundle: BlobPart[];
 }
 
 export class EngineClient {

@@ -113,6 +113,7 @@ impl Analysis for MixtureGroups {
             references: vec![FRALEY, SKEW_T, PAPER],
             products: vec![Product::Columns { table: "results", columns }],
             details: Some(gene_details(data, views::annotation_of_all(&features, &main.mixture))),
+            ..Output::default()
         };
         Ok(features.complete(output))
     }

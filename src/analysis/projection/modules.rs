@@ -157,6 +157,7 @@ impl Analysis for ModuleProjections {
                     None => Ok(gene_detail(&data, data.expression.find_gene(name)?, None)),
                 }
             })),
+            ..Output::default()
         })
     }
 }

@@ -137,6 +137,7 @@ impl Analysis for ProjectionPursuit {
             references: vec![PAPER, MARDIA],
             products: vec![Product::Columns { table: "results", columns: names }],
             details: Some(gene_details(data, by)),
+            ..Output::default()
         };
         Ok(features.complete(output))
     }

@@ -150,6 +150,7 @@ impl Analysis for SkewTModel {
                 columns: vec!["shape_score".into()],
             }],
             details: Some(gene_details(data, Annotation { name: "Shape score".into(), values })),
+            ..Output::default()
         };
         Ok(features.complete(output))
     }

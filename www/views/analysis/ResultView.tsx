@@ -8,9 +8,10 @@ import { Download } from "../../components/Download.tsx";
 import { Notices } from "../../components/Notices.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
 import type { Filter } from "../../components/table/rows.ts";
-import type { Hotspot, Report, SizedFigure } from "../../engine/types.ts";
+import type { Hotspot, SizedFigure } from "../../engine/types.ts";
 import type { Result } from "../../state/analyses.ts";
 import { inspect, selection, selectSample } from "../../state/selection.ts";
+import { started } from "../../state/services.ts";
 import { Products } from "./Products.tsx";
 import { ResultTables } from "./ResultTables.tsx";
 
@@ -61,28 +62,35 @@ export function ResultView({ result, outdated }: { result: Result; outdated: boo
         <ResultTables result={result} outdated={outdated} filter={filter} />
       </div>
       {charts(report.figures.slice(leading))}
-      <Methods report={report} fileName={`${recipe.analysis}-methods.md`} outdated={outdated} />
+      <Methods result={result} outdated={outdated} />
     </div>
   );
 }
 
-function Methods({
-  report,
-  fileName,
-  outdated,
-}: {
-  report: Report;
-  fileName: string;
-  outdated: boolean;
-}) {
+function Methods({ result, outdated }: { result: Result; outdated: boolean }) {
+  const { report } = result;
+  const { inputs, analysis, options } = result.recipe;
   const file = async () => new Blob([report.methods_file], { type: "text/markdown" });
+  const script = async () => {
+    const parts = await started().engine.ask(inputs, { kind: "r_bundle", analysis, options });
+    return new Blob(parts, { type: "application/zip" });
+  };
   return (
     <section class="card methods">
       <header>
         <h2>Methods, for your paper</h2>
-        <Download name={fileName} outdated={outdated} content={file}>
+        <Download name={`${analysis}-methods.md`} outdated={outdated} content={file}>
           Text
         </Download>
+        {report.has_r_script && (
+          <Download
+            name={`${analysis}-r-script-with-data.zip`}
+            outdated={outdated}
+            content={script}
+          >
+            R script
+          </Download>
+        )}
       </header>
       {report.methods.map((paragraph) => (
         <p key={paragraph} class="prose">
