@@ -152,6 +152,7 @@ fn survival() {
         "markers logs --split best",
         "kaplan-meier logs",
         "kaplan-meier logs --column=$0",
+        "kaplan-meier logs --column stage --reference III",
         "kaplan-meier logs --column=$3 --split tertiles",
         "kaplan-meier counts --genes=$4",
         "kaplan-meier gaps --genes=$4,$5 --down-genes=$6 --split symmetric",

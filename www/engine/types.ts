@@ -230,7 +230,11 @@ methods_file: string,
 /**
  * A gene can be asked for with [`Engine::detail`](super::Engine::detail).
  */
-has_details: boolean, };
+has_details: boolean, 
+/**
+ * R has the method, so [`Engine::r_bundle`](super::Engine::r_bundle) can be asked.
+ */
+has_r_script: boolean, };
 
 export type Request = { 
 /**
@@ -317,7 +321,7 @@ name: string, title: string, rows: RowKind,
  */
 columns: Array<Column>, };
 
-export type Task = { "kind": "check", options: Record<string, unknown>, } | { "kind": "read" } | { "kind": "prepare", options: Record<string, unknown>, } | { "kind": "run", analysis: string, options: Record<string, unknown>, } | { "kind": "detail", analysis: string, options: Record<string, unknown>, gene: string, };
+export type Task = { "kind": "check", options: Record<string, unknown>, } | { "kind": "read" } | { "kind": "prepare", options: Record<string, unknown>, } | { "kind": "run", analysis: string, options: Record<string, unknown>, } | { "kind": "detail", analysis: string, options: Record<string, unknown>, gene: string, } | { "kind": "r_bundle", analysis: string, options: Record<string, unknown>, };
 
 export type Theme = "light" | "dark";
 

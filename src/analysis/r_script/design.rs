@@ -45,7 +45,7 @@ impl Script<'_> {
         Ok(Term { width: codes.len().saturating_sub(1), ..Term::new(name, source) })
     }
 
-    fn factor<'a>(
+    pub fn factor<'a>(
         &mut self,
         column: &SampleColumn,
         levels: impl Iterator<Item = &'a String>,
@@ -61,7 +61,7 @@ impl Script<'_> {
         if used.len() < self.samples.len() {
             let mut marks = vec![String::from("no"); self.samples.len()];
             used.iter().for_each(|&sample| marks[sample] = "yes".into());
-            self.step("Some samples lack a usable value, and are left out.");
+            self.step("Some samples are left out, for the reasons in Ogive's notices.");
             let marks = self.sheet_column("analysed", marks);
             self.assign("used", format!("{marks} == \"yes\""));
             self.code("samples <- droplevels(samples[used, , drop = FALSE])");

@@ -9,7 +9,7 @@ use super::script::Script;
 use super::{RScript, recipe};
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::survival::outcome::Outcome;
-use crate::data::{Column, ColumnKind, Endpoint, NumberStyle, RowKind, Table};
+use crate::data::{Column, Endpoint, NumberStyle, RowKind, Table};
 use crate::error::Result;
 use crate::prepare::Prepared;
 
@@ -18,9 +18,12 @@ pub struct Patients {
     data: Arc<Prepared>,
     endpoint: Endpoint,
     samples: Vec<usize>,
-    covariates: Vec<String>,
+    covariates: Vec<Covariate>,
     stratum: Option<String>,
 }
+
+/// A column's name and, unless it enters as numbers, its levels with the reference first.
+type Covariate = (String, Option<Vec<String>>);
 
 /// What the curves are drawn by.
 pub enum Subject {
@@ -36,7 +39,7 @@ impl Patients {
         Self { data: data.clone(), endpoint, samples, covariates: Vec::new(), stratum: None }
     }
 
-    pub fn adjusted(self, covariates: Vec<String>, stratum: Option<String>) -> Self {
+    pub fn adjusted(self, covariates: Vec<Covariate>, stratum: Option<String>) -> Self {
         Self { covariates, stratum, ..self }
     }
 
@@ -113,7 +116,8 @@ impl Patients {
                 "Each hazard ratio is for so many units: for a gene, one standard deviation.",
             );
             script.assign("units", vector(steps.iter().copied().map(number)));
-            script.assign("variables", strings(self.covariates.iter().chain(&genes)));
+            let covariates = self.covariates.iter().map(|covariate| &covariate.0);
+            script.assign("variables", strings(covariates.chain(&genes)));
             script.assign("formula", self.formula(terms.into_iter()));
             script.code(include_str!("templates/cox_model.R"));
             script.compare_with("hazards_check", script.results("hazards-check")?.clone());
@@ -161,6 +165,9 @@ impl Patients {
                 (0..groups.row_count()).map(|row| quoted(groups.columns[0].values.text(row)));
             script.step("Kaplan-Meier estimates, with intervals on the log scale.");
             script.assign("group_names", vector(names));
+            if scores.is_none() && matches!(subject, Subject::Column(_)) {
+                script.code("samples$group <- factor(samples$group, group_names)");
+            }
             let landmark = script.ogive.summary_value("landmark").and_then(|time| time.as_f64());
             script.assign("landmark", number(landmark.unwrap_or(f64::NAN)));
             script.code(include_str!("templates/curves.R"));
@@ -185,10 +192,13 @@ impl Patients {
             Term::new("time", script.numbers(time, sheet.column(time)?.as_numbers()?)),
             Term::new("event", script.numbers(event, &sheet.column(event)?.as_events()?)),
         ];
-        for (name, position) in self.covariates.iter().zip(1..) {
-            let (column, name) = (sheet.column(name)?, format!("covariate_{position}"));
-            let is_number = column.kind == ColumnKind::Number;
-            terms.push(script.term(&name, column, is_number, &self.samples)?);
+        for ((name, levels), position) in self.covariates.iter().zip(1..) {
+            let column = sheet.column(name)?;
+            let source = match levels {
+                Some(levels) => script.factor(column, levels.iter()),
+                None => script.numbers(name, column.as_numbers()?),
+            };
+            terms.push(Term::new(&format!("covariate_{position}"), source));
         }
         terms.extend(further);
         let names = terms[2..].iter().map(|term| term.name.clone()).collect();
@@ -218,9 +228,16 @@ fn write_groups(script: &mut Script, patients: &Table) {
     let pools_tails =
         cuts.len() == 2 && groups.text(order[0]) == groups.text(order[order.len() - 1]);
     script.step("The cuts that Ogive chose, each moved halfway between the two nearest patients.");
+    let has_several = cuts.len() > 1 && !pools_tails;
     script.assign("cuts", vector(cuts));
     script.code(match pools_tails {
         true => "samples$group <- factor(samples$score < cuts[1] | samples$score > cuts[2])",
         false => "samples$group <- cut(samples$score, c(-Inf, cuts, Inf))",
     });
+    if has_several {
+        script.step("If the lowest group has no events, the one with the most is the reference.");
+        script.code("events <- tapply(samples$event, samples$group, sum)");
+        script
+            .code("if (events[1] == 0) samples$group <- relevel(samples$group, which.max(events))");
+    }
 }

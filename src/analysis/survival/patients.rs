@@ -138,7 +138,11 @@ impl Patients {
     }
 
     pub fn in_r(&self, data: &Arc<Prepared>) -> r_script::survival::Patients {
-        let covariates = self.covariates().map(|variable| variable.name.clone()).collect();
+        let describe = |variable: &Variable| match &variable.coding {
+            Coding::Levels(levels) => (variable.name.clone(), Some(levels.clone())),
+            _ => (variable.name.clone(), None),
+        };
+        let covariates = self.covariates().map(describe).collect();
         r_script::survival::Patients::of(data, &self.outcome)
             .adjusted(covariates, self.stratum.clone())
     }
