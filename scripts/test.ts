@@ -12,7 +12,8 @@ const denyWarnings = ["--", "-D", "warnings"];
 run("cargo", ["fmt", "--check"]);
 run("biome", ["ci", "--error-on-warnings"]);
 run("cargo", ["clippy", "--locked", "--all-targets", ...denyWarnings]);
-cargoForWasm("clippy", denyWarnings);
+// Not in the debug folder, whose build scripts would be rerun for each of the two targets in turn.
+cargoForWasm("clippy", ["--release", ...denyWarnings]);
 run("cargo", ["test", "--locked"]);
 
 // The page's types include the module's bindings, so it is built before they are checked.

@@ -9,6 +9,7 @@ pub(crate) mod json_text;
 mod notice;
 pub mod option;
 mod sheet;
+pub mod specimen;
 pub mod status;
 mod table;
 pub mod words;

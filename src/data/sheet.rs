@@ -14,7 +14,7 @@ pub struct SampleSheet {
     /// The survival outcomes that were recognised, best first.
     pub endpoints: Vec<Endpoint>,
     /// One for each sample, or none if every sample counts as a patient of its own.
-    pub specimens: Vec<status::Specimen>,
+    pub specimens: Vec<super::specimen::Specimen>,
 }
 
 /// A time and a status that belong together.

@@ -162,7 +162,9 @@ test("every analysis runs on the example in one click, and draws all its figures
         await expect(app.locator(".inspector .banner, .chart:not(:has(img))")).toHaveCount(0);
       }
       await app.getByRole("button", { name: "Your data" }).click();
-      await app.getByRole("button", { name: "Start over" }).click();
+      // A simulation loads no files, so there is nothing to close.
+      const startOver = app.getByRole("button", { name: "Start over" });
+      if (await startOver.count()) await startOver.click();
     });
   }
 });

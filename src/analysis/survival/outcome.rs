@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::SummaryValue;
 use crate::data::option::{AnyColumn, NumberColumn};
-use crate::data::status::{self, Standing};
+use crate::data::specimen::{self, Standing};
 use crate::data::{Endpoint, Notice, SampleColumn, SampleSheet, TimeUnit, words};
 use crate::error::{Result, refuse};
 use crate::stats::survival::{Cohort, KaplanMeier};
@@ -90,7 +90,7 @@ impl OutcomeOptions {
         let times = sheet.column(&endpoint.time)?.as_numbers()?;
         let events = sheet.column(&endpoint.event)?.as_events()?;
         let lack = |sample: usize| Exclusion::of(times[sample], events[sample]);
-        let standings = status::standings(&sheet.specimens, samples, |s| lack(s).is_none());
+        let standings = specimen::standings(&sheet.specimens, samples, |s| lack(s).is_none());
         let exclusion = |sample: usize| match standings[sample] {
             Standing::Counts => lack(sample),
             Standing::Normal => Some(Exclusion::NormalTissue),

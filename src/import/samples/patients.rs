@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::tissue;
-use crate::data::status::{self, Specimen, Standing};
+use crate::data::specimen::{self, Specimen, Standing};
+use crate::data::status;
 use crate::data::{Notice, SampleColumn, SampleSheet};
 use crate::error::Result;
 use crate::import::names;
@@ -29,7 +30,7 @@ pub fn identify(
         .zip(tissues)
         .map(|(patient, tissue)| Specimen { patient, tissue })
         .collect();
-    let standings = status::standings(&specimens, samples, |_| true);
+    let standings = specimen::standings(&specimens, samples, |_| true);
     let left_out: Vec<String> = (samples.iter().zip(standings))
         .filter(|(_, standing)| *standing != Standing::Counts)
         .map(|(sample, _)| sample.clone())

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::RawColumn;
 use crate::data::SampleColumn;
-use crate::data::status::{Tissue, squash};
+use crate::data::specimen::Tissue;
+use crate::data::status::squash;
 use crate::import::names;
 
 const TCGA_COLUMN: &str = "tcga_tissue";
