@@ -186,3 +186,10 @@ for (const colorScheme of ["light", "dark"]) {
     await check();
   });
 }
+
+test("a method that R has comes with its script and data", async ({ app }) => {
+  await shapesOf(app, matrixText(50, 30));
+  const bundle = await download(app, app.getByRole("button", { name: "R script" }));
+  expect(String(bundle.subarray(0, 2))).toBe("PK");
+  expect(bundle.includes("script.R")).toBe(true);
+});
