@@ -8,9 +8,7 @@ import { Download } from "../Download.tsx";
 import { inMillimetres, pngFile, type Size, svgFile } from "./export.ts";
 import { Picture } from "./Picture.tsx";
 import { SizePopover } from "./SizePopover.tsx";
-
-/** A figure that wants more than this gets a row to itself. */
-const HALF_ROW = 700;
+import { isWide } from "./sizes.ts";
 
 interface Props {
   sized: SizedFigure;
@@ -49,7 +47,7 @@ export function Chart({ sized, stem, outdated, selected = null, onPick }: Props)
     ));
 
   return (
-    <figure class={sized.size[0] > HALF_ROW ? "chart wide" : "chart"} data-name={name}>
+    <figure class={isWide(sized) ? "chart wide" : "chart"} data-name={name}>
       <header>
         <h3>{title}</h3>
         {zoom.value && (
