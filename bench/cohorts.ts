@@ -9,6 +9,8 @@ export interface Cohort {
   genes: number;
   samples: number;
   scale: "log" | "counts";
+  /** Has ties, missing values, correlated genes and case-control pairs, as real cohorts do. */
+  untidy?: boolean;
 }
 
 export interface CohortFiles {
@@ -21,7 +23,8 @@ export interface CohortFiles {
 const folder = join(root, "bench/data");
 
 export function filesOf(cohort: Cohort): CohortFiles {
-  const stem = join(folder, `${cohort.scale}-${cohort.genes}x${cohort.samples}`);
+  const kind = cohort.untidy ? `untidy-${cohort.scale}` : cohort.scale;
+  const stem = join(folder, `${kind}-${cohort.genes}x${cohort.samples}`);
   const files = {
     expression: `${stem}.csv`,
     samples: `${stem}-samples.csv`,
@@ -49,21 +52,30 @@ function indices(count: number): number[] {
 const isTreated = (sample: number) => sample % 2 === 1;
 const batchOf = (sample: number) => Math.floor(sample / 2) % 6;
 
-function sheet({ samples }: Cohort, source: () => number): string {
+function sheet({ samples, untidy }: Cohort, source: () => number): string {
   const wait = random.randomExponential.source(source);
   const rows = indices(samples).map((sample) => {
     const [death, lost] = [Math.ceil(wait(1 / 700)()), Math.ceil(wait(1 / 1400)())];
+    const pair = Math.floor(sample / 2);
+    const paired = [
+      `P${pair}`,
+      isTreated(sample) ? "case" : "control",
+      pair % 3 ? "local" : "spread",
+    ];
+    const age = (30 + 50 * source()).toFixed(1);
     return [
       `S${sample}`,
       isTreated(sample) ? "treated" : "control",
       `batch${batchOf(sample)}`,
       `site${batchOf(sample) % 3}`,
-      (30 + 50 * source()).toFixed(1),
+      untidy && sample % 25 === 24 ? "NA" : age,
       Math.min(death, lost),
       Number(death <= lost),
+      ...(untidy ? paired : []),
     ];
   });
-  return `sample,group,batch,site,age,time,event\n${rows.join("\n")}\n`;
+  const header = `sample,group,batch,site,age,time,event${untidy ? ",pair,role,stratum" : ""}`;
+  return `${header}\n${rows.join("\n")}\n`;
 }
 
 /** 2,000 sets of 15 to 500 genes, most of them small. */
@@ -90,14 +102,27 @@ function ranking({ genes }: Cohort, sets: Set<string>[], source: () => number): 
 function writeMatrix(path: string, cohort: Cohort, source: () => number): void {
   const samples = indices(cohort.samples);
   writeFileSync(path, `gene,${samples.map((sample) => `S${sample}`)}\n`);
+  const normal = random.randomNormal.source(source)(0, 0.6);
+  const modules = indices(cohort.untidy ? 20 : 0).map(() => samples.map(() => normal()));
   for (const gene of indices(cohort.genes)) {
     const effect = gene % 20 === 0 ? source() - 0.5 : 0;
     const batches = indices(6).map(() => 0.1 * source());
     const shift = (sample: number) =>
-      (isTreated(sample) ? effect : 0) + (batches[batchOf(sample)] ?? 0);
+      (isTreated(sample) ? effect : 0) +
+      (batches[batchOf(sample)] ?? 0) +
+      (modules[gene % 100]?.[sample] ?? 0);
     const draw = cohort.scale === "log" ? logValues(source) : counts(source);
-    appendFileSync(path, `G${gene},${samples.map((sample) => draw(shift(sample), sample))}\n`);
+    const values = samples.map((sample) => draw(shift(sample), sample));
+    const isBlemished = cohort.untidy && cohort.scale === "log";
+    appendFileSync(path, `G${gene},${isBlemished ? blemished(values, gene, source) : values}\n`);
   }
+}
+
+/** Two decimals and a floor make ties, and one gene in 47 lacks a twentieth of its values. */
+function blemished(values: (string | number)[], gene: number, source: () => number): string[] {
+  return values.map((value) =>
+    gene % 47 === 46 && source() < 0.05 ? "NA" : Math.max(Number(value), 4.5).toFixed(2),
+  );
 }
 
 /** Shapes in about the shares that tumour cohorts have. */

@@ -1,64 +1,67 @@
-// Times one workload in a fresh page, through the interface that users script.
+// A fresh page, driven through the interface that users script.
 
-import type { Browser } from "@playwright/test";
-import type { CohortFiles } from "./cohorts.ts";
-import type { Workload } from "./workloads.ts";
+import type { Browser, Page } from "@playwright/test";
 
-declare const ogive: {
-  ready: Promise<void>;
-  load(files: Record<string, File | undefined>, options: object): Promise<unknown>;
-  run(analysis: string, options: object): Promise<unknown>;
-  memory(): Promise<number>;
-};
-
-export interface Timing {
-  seconds: number;
-  megabytes: number;
-  /** The longest that the page's own thread was blocked, until the result was drawn. */
-  blockedMs: number;
+/** What the benchmark needs of the catalog. */
+export interface Analysis {
+  about: { id: string };
+  needs_expression: boolean;
+  options: { name: string; needed: boolean; guessed: boolean; in_example: unknown }[];
 }
 
-export async function timeInPage(
-  browser: Browser,
-  address: string,
-  workload: Workload,
-  files: CohortFiles,
-  threads: number,
-): Promise<Timing> {
-  const page = await browser.newPage();
-  await page.addInitScript(
-    (value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }),
-    threads,
-  );
-  await page.goto(address);
-  await page.evaluate(() => ogive.ready);
-  await page.evaluate(() =>
-    document.head.insertAdjacentHTML("beforeend", '<input id="files" type="file" multiple>'),
-  );
-  await page.setInputFiles(
-    "#files",
-    workload.files.map((role) => files[role]),
-  );
+declare global {
+  const ogive: {
+    ready: Promise<void>;
+    analyses: Analysis[];
+    load(files: Record<string, File[]>, options: object): Promise<unknown>;
+    run(analysis: string, options: object, watch?: { signal: AbortSignal }): Promise<unknown>;
+    memory(): Promise<number>;
+  };
+  /** The files that `pick` last gave to the page, by role. */
+  var picked: Record<string, File[]>;
+  /** The longest that the page's own thread was blocked, since this was last set to 0. */
+  var blockedMs: number;
+}
 
-  const timing = await page.evaluate(async ({ analysis, options, cohort, files: roles }) => {
-    const picked = document.querySelector<HTMLInputElement>("#files")?.files;
-    let blockedMs = 0;
+export interface Site {
+  browser: Browser;
+  address: string;
+  threads: number;
+}
+
+/** Paths by role. */
+export type Paths = Record<string, string[]>;
+
+export async function openPage({ browser, address, threads }: Site): Promise<Page> {
+  const page = await browser.newPage();
+  await page.addInitScript((value) => {
+    Object.defineProperty(navigator, "hardwareConcurrency", { value });
+    globalThis.blockedMs = 0;
     new PerformanceObserver((list) => {
       blockedMs = Math.max(blockedMs, ...list.getEntries().map(({ duration }) => duration));
     }).observe({ type: "longtask" });
+  }, threads);
+  await page.goto(address);
+  await page.evaluate(() => ogive.ready);
+  return page;
+}
 
-    let start = performance.now();
-    await ogive.load(Object.fromEntries(roles.map((role, index) => [role, picked?.[index]])), {
-      scale: cohort.scale,
-    });
-    if (analysis) {
-      start = performance.now();
-      await ogive.run(analysis, options);
-    }
-    const seconds = (performance.now() - start) / 1000;
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-    return { seconds, megabytes: (await ogive.memory()) / 1e6, blockedMs };
-  }, workload);
-  await page.close();
-  return timing;
+/** The page gets the files as it does from a user: on the disk, and unread. */
+export async function pick(page: Page, paths: Paths): Promise<void> {
+  await page.evaluate(() =>
+    document.head.insertAdjacentHTML("beforeend", '<input id="files" type="file" multiple>'),
+  );
+  await page.setInputFiles("#files", Object.values(paths).flat());
+  await page.evaluate((paths) => {
+    const input = document.querySelector<HTMLInputElement>("#files");
+    const files = Array.from(input?.files ?? []);
+    input?.remove();
+    globalThis.picked = {};
+    for (const [role, { length }] of Object.entries(paths)) picked[role] = files.splice(0, length);
+  }, paths);
+}
+
+/** Browsers report only tasks of 50 ms or more. */
+export function blockedText(milliseconds: number): string {
+  return milliseconds === 0 ? "< 50" : milliseconds.toFixed(0);
 }

@@ -1,60 +1,53 @@
-// `npm run bench`: times each workload in the browser, beside its peer, and prints a table.
-//
-// After `--`: names of workloads to run only those, `--threads N`, `--no-peers`, `--no-build`.
+// `npm run bench`: times Ogive in the browser and prints tables. docs/speed.md has the options.
 
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { browserPath } from "../scripts/browser.ts";
 import { serve } from "../scripts/server.ts";
-import { filesOf } from "./cohorts.ts";
-import { type Timing, timeInPage } from "./page.ts";
-import { installR, peerSeconds } from "./peers.ts";
+import { compare } from "./comparison.ts";
+import { printDownload } from "./download.ts";
+import { commandPath } from "./features/command.ts";
+import { timeFeatures } from "./features/table.ts";
+import { scale } from "./scaling.ts";
 import { workloads } from "./workloads.ts";
-
-const FRESH_PAGES = 3;
 
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
   allowNegative: true,
   options: {
+    features: { type: "boolean", default: false },
+    scaling: { type: "boolean", default: false },
     threads: { type: "string", default: "2" },
+    pages: { type: "string", default: "3" },
+    sizes: { type: "string", default: "small,usual" },
+    limit: { type: "string", default: "30" },
     peers: { type: "boolean", default: true },
+    command: { type: "boolean", default: true },
     build: { type: "boolean", default: true },
   },
 });
 
 if (flags.build) await import("../scripts/build.ts");
-if (flags.peers) installR();
 const { server, address } = await serve(0);
 const browser = await chromium.launch({ executablePath: browserPath() });
+const site = { browser, address, threads: Number(flags.threads) };
+const isNamed = (name: string) => names.length === 0 || names.includes(name);
+const chosen = workloads.filter(({ name }) => isNamed(name));
 
-console.log(
-  "\n| Work | Size | Ogive, s | Peer | Peer, s | Ratio | Target | Memory, MB | Page blocked, ms |",
-);
-console.log("|---|---|--:|---|--:|--:|--:|--:|--:|");
-for (const workload of workloads.filter(({ name }) => names.length === 0 || names.includes(name))) {
-  const files = filesOf(workload.cohort);
-  const timings: Timing[] = [];
-  for (let page = 0; page < FRESH_PAGES; page++) {
-    timings.push(await timeInPage(browser, address, workload, files, Number(flags.threads)));
-  }
-  const median = (key: keyof Timing) =>
-    timings.map((timing) => timing[key]).sort((a, b) => a - b)[Math.floor(FRESH_PAGES / 2)] ??
-    Number.NaN;
-  const peer = flags.peers ? peerSeconds(workload.name, files) : Number.NaN;
-  const cells = [
-    workload.name,
-    `${workload.cohort.genes.toLocaleString("en")} x ${workload.cohort.samples}`,
-    median("seconds").toFixed(2),
-    workload.peer,
-    Number.isNaN(peer) ? "not run" : peer.toFixed(2),
-    Number.isNaN(peer) ? "" : `${(peer / median("seconds")).toFixed(1)}x`,
-    `${workload.target}x`,
-    median("megabytes").toFixed(0),
-    // Browsers report only tasks of 50 ms or more.
-    median("blockedMs") || "< 50",
-  ];
-  console.log(`| ${cells.join(" | ")} |`);
+if (flags.features) {
+  await timeFeatures(site, {
+    sizes: flags.sizes.split(","),
+    // A feature answers to its whole name and to each word of it.
+    isWanted: (name) => [name, ...name.split(" ")].some(isNamed),
+    limitSeconds: Number(flags.limit),
+    command: flags.command ? commandPath() : null,
+  });
 }
+if (flags.scaling) {
+  if (chosen.length > 0) await scale(site, chosen, Number(flags.pages));
+  if (isNamed("download")) printDownload();
+}
+if (!flags.features && !flags.scaling)
+  await compare(site, chosen, Number(flags.pages), flags.peers);
 await browser.close();
 server.close();

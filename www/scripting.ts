@@ -1,9 +1,9 @@
 // `window.ogive`: the page's own engine and state, for the console and for benchmarks.
 
-import type { InputFile, Options } from "./engine/client.ts";
+import type { InputFile, Options, Watch } from "./engine/client.ts";
 import { cellsOf } from "./engine/columns.ts";
 import { parsed } from "./engine/json.ts";
-import type { Report, Role, Table } from "./engine/types.ts";
+import type { Entry, Report, Role, Table } from "./engine/types.ts";
 import { analysisNamed, compute } from "./state/analyses.ts";
 import { inputs, reading, sharedOptions } from "./state/data.ts";
 import { goTo, replaceData } from "./state/navigation.ts";
@@ -18,6 +18,11 @@ export function scriptingInterface(ready: Promise<void>) {
 
     get threads(): number {
       return services.value?.engine.threads ?? 0;
+    },
+
+    /** Each analysis, with its options. */
+    get analyses(): Entry[] {
+      return structuredClone(services.value?.catalog.analyses ?? []);
     },
 
     /** Replaces the loaded data. `choose` answers questions about the files. */
@@ -35,11 +40,11 @@ export function scriptingInterface(ready: Promise<void>) {
     ),
 
     /** Runs an analysis, with the options of `load` unless `given` has others, and shows it. */
-    run: paced(async (id: string, given: Options = {}) => {
+    run: paced(async (id: string, given: Options = {}, watch?: Watch) => {
       await ready;
       const own = await withoutThreads(given);
       const options = { ...sharedOptions.value, ...own };
-      const result = await compute({ inputs: inputs.value, analysis: id, options });
+      const result = await compute({ inputs: inputs.value, analysis: id, options }, watch);
       const analysis = analysisNamed(id);
       // In a later task, so that the script gets its result before the page draws it.
       setTimeout(() => {

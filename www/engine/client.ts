@@ -88,6 +88,7 @@ export class EngineClient {
   ask<T extends Task>(inputs: Inputs, task: T, watch: Watch = {}): Promise<Responses[T["kind"]]> {
     const message = pack(inputs, task);
     return new Promise((resolve, reject) => {
+      watch.signal?.throwIfAborted();
       watch.signal?.addEventListener("abort", () => reject(watch.signal?.reason));
       this.inTurn((connection) => send(connection, message, watch)).then(
         (response) => resolve(response as Responses[T["kind"]]),

@@ -1,0 +1,106 @@
+// The page that features share, for as long as that does not change what is measured.
+
+import type { Page } from "@playwright/test";
+import { type Cohort, filesOf } from "../cohorts.ts";
+import { openPage, pick, type Site } from "../page.ts";
+
+/** The engine's memory never shrinks, so growth would hide the peak of the next feature. */
+const GROWTH_ALLOWED = 1.25;
+
+export class Tab {
+  private opened: Page | undefined;
+  private held: { cohort: Cohort; bytes: number } | undefined;
+
+  constructor(readonly site: Site) {}
+
+  get page(): Page {
+    if (!this.opened) throw new Error("No page is open.");
+    return this.opened;
+  }
+
+  async close(): Promise<void> {
+    const page = this.opened;
+    this.opened = this.held = undefined;
+    await page?.close();
+  }
+
+  async fresh(): Promise<Page> {
+    await this.close();
+    this.opened = await openPage(this.site);
+    // Features have a time limit of their own.
+    this.opened.setDefaultTimeout(0);
+    return this.opened;
+  }
+
+  /** Shows the data screen, with the cohort read and prepared. */
+  async hold(cohort: Cohort): Promise<Page> {
+    if (this.held?.cohort !== cohort || (await this.memory()) > GROWTH_ALLOWED * this.held.bytes) {
+      const { expression, samples, sets } = filesOf(cohort);
+      await pick(await this.fresh(), {
+        expression: [expression],
+        samples: [samples],
+        sets: [sets],
+      });
+      await this.page.evaluate(({ scale }) => ogive.load(picked, { scale }), cohort);
+      this.held = { cohort, bytes: await this.memory() };
+    }
+    await this.press(".data-link");
+    await this.drawn("main .section-title");
+    return this.page;
+  }
+
+  /** Shows the result of an analysis. */
+  async show(cohort: Cohort, analysis: string, options: object = {}): Promise<Page> {
+    await this.hold(cohort);
+    await this.run(analysis, options);
+    await this.drawn(".result");
+    return this.page;
+  }
+
+  run(analysis: string, options: object): Promise<void> {
+    return this.page.evaluate(
+      async ({ analysis, options }) => void (await ogive.run(analysis, options)),
+      { analysis, options },
+    );
+  }
+
+  memory(): Promise<number> {
+    return this.page.evaluate(() => ogive.memory());
+  }
+
+  /** Clicks without Playwright's checks, which would be timed too. */
+  async press(selector: string): Promise<void> {
+    await this.page.waitForFunction((selector) => {
+      const element = document.querySelector<HTMLElement>(selector);
+      element?.click();
+      return element !== null;
+    }, selector);
+  }
+
+  /** Presses a button that saves a file, and gives the file's path. */
+  async save(selector: string): Promise<string> {
+    const saved = this.page.waitForEvent("download").then((download) => download.path());
+    const refused = this.page.waitForFunction(
+      () => document.querySelector(".failure")?.textContent,
+    );
+    const failure = refused.then(async (text) =>
+      Promise.reject(new Error((await text.jsonValue()) ?? "")),
+    );
+    const [path] = await Promise.all([Promise.race([saved, failure]), this.press(selector)]);
+    return path;
+  }
+
+  /** Waits until `selector` is there, nothing is in progress, and all figures have been painted. */
+  async drawn(selector = "body"): Promise<void> {
+    await this.page.waitForFunction(
+      (selector) =>
+        document.querySelector(selector) &&
+        !document.querySelector("progress, .picture:not(:has(img, .banner))") &&
+        Array.from(document.images).every(({ complete }) => complete),
+      selector,
+    );
+    await this.page.evaluate(
+      () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+    );
+  }
+}

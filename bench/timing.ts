@@ -1,0 +1,51 @@
+// Times one workload in fresh pages.
+
+import type { Page } from "@playwright/test";
+import { filesOf } from "./cohorts.ts";
+import { openPage, pick, type Site } from "./page.ts";
+import type { Workload } from "./workloads.ts";
+
+export interface Timing {
+  seconds: number;
+  megabytes: number;
+  /** The longest that the page's own thread was blocked, until the result was drawn. */
+  blockedMs: number;
+}
+
+export async function medianTiming(site: Site, workload: Workload, pages: number): Promise<Timing> {
+  const timings: Timing[] = [];
+  while (timings.length < pages) timings.push(await timeInPage(site, workload));
+  const median = (key: keyof Timing) =>
+    timings.map((timing) => timing[key]).sort((a, b) => a - b)[Math.floor(pages / 2)] ?? Number.NaN;
+  return {
+    seconds: median("seconds"),
+    megabytes: median("megabytes"),
+    blockedMs: median("blockedMs"),
+  };
+}
+
+/** A fresh page, with the workload's files picked. */
+export async function pageFor(site: Site, { cohort, files }: Workload): Promise<Page> {
+  const paths = filesOf(cohort);
+  const page = await openPage(site);
+  await pick(page, Object.fromEntries(files.map((role) => [role, [paths[role]]])));
+  return page;
+}
+
+async function timeInPage(site: Site, workload: Workload): Promise<Timing> {
+  const page = await pageFor(site, workload);
+  const timing = await page.evaluate(async ({ analysis, options, cohort }) => {
+    blockedMs = 0;
+    let start = performance.now();
+    await ogive.load(picked, { scale: cohort.scale });
+    if (analysis) {
+      start = performance.now();
+      await ogive.run(analysis, options);
+    }
+    const seconds = (performance.now() - start) / 1000;
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    return { seconds, megabytes: (await ogive.memory()) / 1e6, blockedMs };
+  }, workload);
+  await page.close();
+  return timing;
+}
