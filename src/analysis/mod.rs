@@ -9,6 +9,7 @@ mod differential;
 mod explore;
 mod forest;
 mod gene_sets;
+mod lessons;
 mod network;
 mod options;
 mod output;
@@ -26,7 +27,7 @@ pub use context::Context;
 pub use options::{Choice, OptionKind, OptionSpec, Options, describe_options, parse_options};
 pub use output::{Detail, Details, Output, Product, SummaryValue};
 pub use r_script::{RBundle, RScript};
-pub use registry::{Entry, find, registry};
+pub use registry::{Entry, analyses_and_lessons, find, registry};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -84,4 +85,6 @@ pub enum Topic {
     #[serde(rename = "Projections and groups")]
     Projection,
     Simulations,
+    /// These have a screen of their own.
+    Lessons,
 }

@@ -1,4 +1,4 @@
-//! The list of analyses.
+//! The list of analyses and lessons.
 
 use std::sync::LazyLock;
 
@@ -6,14 +6,20 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    About, Analysis, Context, OptionSpec, Options, Output, describe_options, parse_options,
+    About, Analysis, Context, OptionSpec, Options, Output, Topic, describe_options, parse_options,
 };
 use crate::data::words;
 use crate::error::{Result, refuse};
 use crate::job::Job;
 
-/// In the order in which the page and the help list them.
+/// The analyses alone.
 pub fn registry() -> &'static [Entry] {
+    let all = analyses_and_lessons();
+    &all[..all.partition_point(|entry| entry.about.topic != Topic::Lessons)]
+}
+
+/// In the order in which the page and the help list them.
+pub fn analyses_and_lessons() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         vec![
             // Quality and overview
@@ -59,13 +65,22 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<super::differential::Simulation>(),
             Entry::of::<super::gene_sets::GeneSetSimulation>(),
             Entry::of::<super::projection::ProjectionSimulation>(),
+            // Lessons, which have to come last
+            Entry::of::<super::lessons::ShapeLesson>(),
+            Entry::of::<super::lessons::OutlierLesson>(),
+            Entry::of::<super::lessons::ShuffleLesson>(),
+            Entry::of::<super::lessons::CutLesson>(),
+            Entry::of::<super::lessons::SetsLesson>(),
+            Entry::of::<super::lessons::ProjectionLesson>(),
+            Entry::of::<super::lessons::NoiseLesson>(),
+            Entry::of::<super::lessons::WindowLesson>(),
         ]
     });
     &ENTRIES
 }
 
 pub fn find(id: &str) -> Result<&'static Entry> {
-    match registry().iter().find(|entry| entry.about.id == id) {
+    match analyses_and_lessons().iter().find(|entry| entry.about.id == id) {
         Some(entry) => Ok(entry),
         None => refuse!(
             "There is no analysis \"{id}\". Choose {}.",

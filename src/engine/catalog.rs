@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::analysis::{Entry, OptionSpec, Options, describe_options, parse_options, registry};
+use crate::analysis::{
+    Entry, OptionSpec, Options, analyses_and_lessons, describe_options, parse_options,
+};
 use crate::data::words;
 use crate::error::{Result, refuse};
 use crate::job::DEFAULT_SEED;
@@ -15,6 +17,7 @@ use crate::prepare::Preparation;
 #[derive(Serialize, TS)]
 pub struct Catalog {
     pub version: &'static str,
+    /// With the lessons, which the page sets apart by their topic.
     #[ts(as = "Vec<Entry>")]
     pub analyses: &'static [Entry],
     pub preparation: Vec<OptionSpec>,
@@ -39,7 +42,7 @@ impl Default for Randomness {
 pub fn catalog() -> &'static Catalog {
     static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog {
         version: env!("CARGO_PKG_VERSION"),
-        analyses: registry(),
+        analyses: analyses_and_lessons(),
         preparation: describe_options::<Preparation>(),
         randomness: describe_options::<Randomness>(),
     });

@@ -22,7 +22,11 @@ explanation: string, };
 
 export type Alternative = { value: string, label: string, };
 
-export type Catalog = { version: string, analyses: Array<Entry>, preparation: Array<OptionSpec>, randomness: Array<OptionSpec>, };
+export type Catalog = { version: string, 
+/**
+ * With the lessons, which the page sets apart by their topic.
+ */
+analyses: Array<Entry>, preparation: Array<OptionSpec>, randomness: Array<OptionSpec>, };
 
 export type Choice = { value: string, label: string, help: string, };
 
@@ -328,7 +332,7 @@ export type Theme = "light" | "dark";
 /**
  * The heading under which the page lists an analysis.
  */
-export type Topic = "Quality and overview" | "Distributions" | "Survival" | "Differential expression" | "Gene sets" | "Time to diagnosis" | "Projections and groups" | "Simulations";
+export type Topic = "Quality and overview" | "Distributions" | "Survival" | "Differential expression" | "Gene sets" | "Time to diagnosis" | "Projections and groups" | "Simulations" | "Lessons";
 
 export type Values = { "text": Json<string[]> } | { "category": { levels: Array<string>, codes: Json<(number | null)[]>, } } | { "number": { bytes: Uint8Array, style: NumberStyle, } };
 

@@ -10,27 +10,50 @@ import { services, started } from "./services.ts";
 
 export const DATA_SCREEN = "data";
 export const SAVE_SCREEN = "save";
+export const LESSONS_SCREEN = "lessons";
 
 /** The id of an analysis, or one of the screens above. Kept in the address, so Back works. */
 export const screen = signal(DATA_SCREEN);
+/** What follows `lessons/` in the address: a new object at each arrival, and null elsewhere. */
+export const lessonAddress = signal<{ text: string } | null>(null);
+let isStaying = false;
+
+const isOfLessons = (address: string) => address.split(/[/?]/)[0] === LESSONS_SCREEN;
+
+// A lesson needs no files, so its link opens it at once.
+if (isOfLessons(location.hash.slice(1))) show(location.hash.slice(1));
 
 addEventListener("popstate", () => {
   const id = location.hash.slice(1);
-  show(services.value && (id === SAVE_SCREEN || analysisNamed(id)) ? id : DATA_SCREEN);
+  const exists = isOfLessons(id) || (services.value && (id === SAVE_SCREEN || analysisNamed(id)));
+  show(exists ? id : DATA_SCREEN);
 });
 
-function show(id: string): void {
-  if (screen.value === id) return;
+function show(address: string): void {
+  const id = isOfLessons(address) ? LESSONS_SCREEN : address;
+  if (screen.value === address && id !== LESSONS_SCREEN) return;
   batch(() => {
     clearSelection();
     screen.value = id;
+    lessonAddress.value = id === LESSONS_SCREEN ? { text: address.slice(id.length + 1) } : null;
   });
   scrollTo(0, 0);
 }
 
-export function goTo(id: string): void {
-  if (screen.value !== id) history.pushState(null, "", `#${id}`);
-  show(id);
+/** Takes the id of a screen, or the address of a lesson. */
+export function goTo(address: string): void {
+  if (isStaying) return;
+  const current = screen.value === LESSONS_SCREEN ? location.hash.slice(1) : screen.value;
+  if (current !== address) history.pushState(null, "", `#${address}`);
+  show(address);
+}
+
+/** Keeps a lesson on the screen while `restore` brings back the tab's other work behind it. */
+export async function stayingInLessons(restore: () => Promise<void>): Promise<void> {
+  isStaying = screen.value === LESSONS_SCREEN;
+  await restore().finally(() => {
+    isStaying = false;
+  });
 }
 
 /** One click: shows the analysis, and runs it unless its result is already there. */

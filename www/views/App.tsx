@@ -2,13 +2,14 @@ import { DropOverlay } from "../components/DropOverlay.tsx";
 import { Status } from "../components/Status.tsx";
 import { analysisNamed } from "../state/analyses.ts";
 import { inputs } from "../state/data.ts";
-import { DATA_SCREEN, SAVE_SCREEN, screen } from "../state/navigation.ts";
+import { DATA_SCREEN, LESSONS_SCREEN, SAVE_SCREEN, screen } from "../state/navigation.ts";
 import { opening } from "../state/opening.ts";
 import { awaited } from "../state/project.ts";
 import { selection } from "../state/selection.ts";
 import { AnalysisScreen } from "./analysis/AnalysisScreen.tsx";
 import { DataScreen } from "./data/DataScreen.tsx";
 import { Inspector } from "./Inspector.tsx";
+import { LessonsScreen } from "./lessons/LessonsScreen.tsx";
 import { AwaitedFiles } from "./Resume.tsx";
 import { Sidebar } from "./Sidebar.tsx";
 import { SaveScreen } from "./save/SaveScreen.tsx";
@@ -17,11 +18,12 @@ import { Welcome } from "./Welcome.tsx";
 
 export function App() {
   const isEmpty = inputs.value.files.length === 0 && screen.value === DATA_SCREEN;
+  const isLesson = screen.value === LESSONS_SCREEN;
   // Files can be dropped on any screen, so what they lead to shows on any.
   const arrivals = (
     <>
       <Status slot={opening} />
-      {awaited.value && <AwaitedFiles waiting={awaited.value} />}
+      {awaited.value && !isLesson && <AwaitedFiles waiting={awaited.value} />}
     </>
   );
   return (
@@ -31,10 +33,10 @@ export function App() {
         <Welcome>{arrivals}</Welcome>
       ) : (
         <div class="workspace">
-          <Sidebar />
+          {!isLesson && <Sidebar />}
           <main>
             {arrivals}
-            <Screen />
+            {isLesson ? <LessonsScreen /> : <Screen />}
           </main>
           {selection.value && <Inspector selection={selection.value} />}
         </div>

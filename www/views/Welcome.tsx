@@ -3,10 +3,12 @@ import { EXAMPLES } from "../boot/examples.ts";
 import { FilePicker } from "../components/FilePicker.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { Banner } from "../components/Notices.tsx";
+import { lessons } from "../state/lessons.ts";
 import { openExample, openWithExample } from "../state/navigation.ts";
 import { acceptFiles } from "../state/opening.ts";
 import { services, startFailure } from "../state/services.ts";
 import { AnalysisCards } from "./AnalysisCards.tsx";
+import { LessonCards } from "./lessons/LessonsScreen.tsx";
 import { KeptProject } from "./Resume.tsx";
 
 export function Welcome({ children }: { children: ComponentChildren }) {
@@ -71,6 +73,8 @@ export function Welcome({ children }: { children: ComponentChildren }) {
         <>
           <h2 class="section-title">Try a question on an example</h2>
           <AnalysisCards onOpen={openWithExample} />
+          {lessons.value.length > 0 && <h2 class="section-title">Or take a live lesson</h2>}
+          <LessonCards />
           <footer class="muted">
             Ogive {ready.catalog.version}. Free software under the MIT licence.
           </footer>
