@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shapes::{ROUNDING_METHOD, SHAPE_PAPER, normality_test_name, reason, tie_notice};
-use super::{About, Analysis, Context, Detail, Output, SummaryValue, Topic};
+use super::{About, Analysis, Context, Detail, Output, SummaryValue, Topic, r_script};
 use crate::data::NumberStyle::{Integer, PValue, Share};
 use crate::data::{Column, Notice, RowKind, Table, words};
 use crate::error::{Result, refuse};
@@ -95,6 +95,7 @@ impl Analysis for BoxCox {
                 "Box GEP, Cox DR (1964). An analysis of transformations. Journal of the Royal \
                  Statistical Society B 26, 211-252.",
             ],
+            r_script: r_script::explore::box_cox(data),
             details: Some(Box::new(move |id, _| {
                 let row = expression.find_gene(id)?;
                 Ok(detail(&expression.genes[row], &outcomes[row]))

@@ -1,5 +1,7 @@
 //! What an analysis gives back.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -28,6 +30,8 @@ pub struct Output {
     pub details: Option<Details>,
     /// Writes the script that repeats the run in R, if R has the method.
     pub r_script: Option<RScript>,
+    /// All gene ids, where they are not those of the expression matrix: to find their symbols.
+    pub other_genes: Option<Arc<[String]>>,
 }
 
 /// A table that other analyses can take as input. It is handed on as the file that it is saved as.

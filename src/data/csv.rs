@@ -60,7 +60,7 @@ fn number(value: f64, style: NumberStyle, digits: &mut zmij::Buffer) -> &str {
 }
 
 /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
-fn inert(text: &str) -> Cow<'_, str> {
+pub fn inert(text: &str) -> Cow<'_, str> {
     let starts_formula = text.len() > 1 && text.starts_with(['=', '+', '-', '@', '\t', '\r']);
     if starts_formula && !text.parse().is_ok_and(f64::is_finite) {
         format!("'{text}").into()

@@ -1,7 +1,7 @@
 //! What analyses take and give: a labelled matrix, a sample sheet, tables and notices.
 
 pub(crate) mod bytes;
-mod csv;
+pub(crate) mod csv;
 mod dataset;
 mod expression;
 mod gene_sets;

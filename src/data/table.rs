@@ -82,6 +82,8 @@ pub enum NumberStyle {
 pub struct Numbers {
     matrix: Arc<Matrix>,
     column: usize,
+    /// False if `matrix` only wraps this column.
+    is_shared: bool,
 }
 
 impl Table {
@@ -95,16 +97,16 @@ impl Table {
     pub fn of_expression(name: &str, title: &str, expression: &Expression) -> Self {
         let mut columns = vec![Column::genes(expression.genes.clone())];
         columns.extend(expression.samples.iter().enumerate().map(|(column, sample)| {
-            let bytes = Numbers { matrix: expression.values.clone(), column };
+            let bytes = Numbers { matrix: expression.values.clone(), column, is_shared: true };
             Column::new(sample, sample, Values::Number { bytes, style: NumberStyle::Decimal })
         }));
         Self::new(name, title, RowKind::Genes, columns)
     }
 
-    /// Whether it was made by [`Table::of_expression`], of more than one sample.
+    /// Whether it was made by [`Table::of_expression`].
     pub fn is_matrix(&self) -> bool {
         let last = self.columns.last().map(|column| &column.values);
-        matches!(last, Some(Values::Number { bytes, .. }) if bytes.matrix.columns() > 1)
+        matches!(last, Some(Values::Number { bytes, .. }) if bytes.is_shared)
     }
 
     pub fn row_count(&self) -> usize {
@@ -187,7 +189,7 @@ impl Values {
 impl FromIterator<f64> for Numbers {
     fn from_iter<I: IntoIterator<Item = f64>>(numbers: I) -> Self {
         let values: Vec<f64> = numbers.into_iter().collect();
-        Self { matrix: Arc::new(Matrix::new(values.len(), 1, values)), column: 0 }
+        Self { matrix: Arc::new(Matrix::new(values.len(), 1, values)), column: 0, is_shared: false }
     }
 }
 
@@ -203,22 +205,21 @@ fn in_batches<S: Serializer>(columns: &[Column], serializer: S) -> Result<S::Ok,
 /// The same columns, with those of a matrix copied out of it.
 fn standing_alone(columns: &[Column]) -> Vec<Column> {
     let mut columns = columns.to_vec();
-    let mut shared: Vec<(&mut Numbers, Vec<f64>)> = (columns.iter_mut())
+    let mut shared: Vec<&mut Numbers> = (columns.iter_mut())
         .filter_map(|column| match &mut column.values {
-            Values::Number { bytes, .. } if bytes.matrix.columns() > 1 => {
-                let copy = Vec::with_capacity(bytes.matrix.rows());
-                Some((bytes, copy))
-            }
+            Values::Number { bytes, .. } if bytes.is_shared => Some(bytes),
             _ => None,
         })
         .collect();
-    for row in 0..shared.first().map_or(0, |(numbers, _)| numbers.matrix.rows()) {
-        for (Numbers { matrix, column }, copy) in &mut shared {
-            copy.push(matrix.values()[row * matrix.columns() + *column]);
+    let adjacent =
+        shared.chunk_by_mut(|a, b| Arc::ptr_eq(&a.matrix, &b.matrix) && a.column + 1 == b.column);
+    for run in adjacent {
+        let (rows, first) = (run[0].matrix.rows(), run[0].column);
+        let mut copies = vec![0.0; rows * run.len()];
+        run[0].matrix.read_columns(first..first + run.len(), &mut copies);
+        for (at, numbers) in run.iter_mut().enumerate() {
+            **numbers = copies[at * rows..][..rows].iter().copied().collect();
         }
-    }
-    for (numbers, copy) in shared {
-        *numbers = copy.into_iter().collect();
     }
     columns
 }

@@ -9,6 +9,7 @@ mod gene_files;
 mod overview;
 mod report;
 mod request;
+mod runs;
 mod symbols;
 
 pub use catalog::{Catalog, catalog};
@@ -16,19 +17,16 @@ pub use overview::{ColumnOverview, DataOverview, PreparedOverview, Reading};
 pub use report::{GeneReport, Report, SizedFigure};
 pub use request::{Request, Task};
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::analysis::{Context, Entry, Options, Output, RBundle, find, parse_options};
+use crate::analysis::{Context, Entry, Options, RBundle, find, parse_options};
 use crate::data::Dataset;
 use crate::error::{Error, Result, refuse};
 use crate::import::{Choices, Limits, Review, Source, load};
 use crate::job::{DEFAULT_SEED, Job, Monitor};
 use crate::prepare::{Preparation, Prepared, prepare};
+use runs::{Run, Runs};
 use symbols::Symbols;
-
-/// Runs whose closer looks and R scripts are kept. An older one is run again when it is asked for.
-const REMEMBERED_RUNS: usize = 4;
 
 /// Files, and the user's answers about them.
 pub struct Inputs<'a> {
@@ -44,8 +42,10 @@ pub struct Engine {
     limits: Limits,
     loaded: Option<Loaded>,
     prepared: Option<(Preparation, Arc<Prepared>)>,
-    /// What later requests need of runs on `prepared`, the latest last.
-    runs: VecDeque<(RunKey, Output)>,
+    /// Of the genes of `prepared`, once a run has needed them.
+    symbols: Option<Arc<Symbols>>,
+    /// On `prepared`.
+    runs: Runs,
 }
 
 struct Loaded {
@@ -54,11 +54,9 @@ struct Loaded {
     dataset: Result<Arc<Dataset>>,
 }
 
-type RunKey = (&'static str, Options);
-
 impl Engine {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, loaded: None, prepared: None, runs: VecDeque::new() }
+        Self { limits, loaded: None, prepared: None, symbols: None, runs: Runs::default() }
     }
 
     /// What the files hold. Files that cannot be used still have a review, beside the problem.
@@ -91,18 +89,18 @@ impl Engine {
         let (expanded, mut notices) = gene_files::expand(entry, options, &context, &job)?;
         let mut output = entry.run(&expanded, &context, &job.stage(entry.about.title, 1.0))?;
         output.notices.append(&mut notices);
-        symbols_of(&context).show_in(&mut output.tables, &mut output.figures);
+        let symbols = match (&output.other_genes, &context.prepared) {
+            (None, Some(data)) => self
+                .symbols
+                .get_or_insert_with(|| Symbols::of(&data.expression.genes).into())
+                .clone(),
+            (genes, _) => Symbols::of(genes.as_deref().unwrap_or_default()).into(),
+        };
+        symbols.show_in(&mut output.tables, &mut output.figures);
 
-        let (details, r_script) = (output.details.take(), output.r_script.take());
-        let mut kept = Output { details, r_script, ..Output::default() };
-        if kept.r_script.is_some() {
-            // A table's clone shares its numbers and texts.
-            (kept.tables, kept.summary) = (output.tables.clone(), output.summary.clone());
-        }
-        let report = Report::new(output, context.prepared.as_deref(), &kept, job.seed());
-        if kept.details.is_some() || kept.r_script.is_some() {
-            self.remember(entry, options, kept);
-        }
+        let run = Run::of(entry.about.id, options, &mut output, symbols);
+        let report = Report::new(output, context.prepared.as_deref(), &run, job.seed());
+        self.runs.remember(run);
         Ok(report)
     }
 
@@ -123,11 +121,11 @@ impl Engine {
             Some(data.expression.genes[row].clone())
         });
         let run = self.recall(inputs, entry, options, monitor)?;
-        let Some(details) = run.and_then(|run| run.details.as_ref()) else {
+        let Some(details) = &run.details else {
             refuse!("The analysis \"{analysis}\" has no closer look at single genes.")
         };
         let mut detail = details(gene, &job)?;
-        symbols_of(&context).show_in(&mut detail.tables, &mut detail.figures);
+        run.symbols.show_in(&mut detail.tables, &mut detail.figures);
         Ok(GeneReport::new(detail, id))
     }
 
@@ -143,12 +141,7 @@ impl Engine {
         let job = Job::new(monitor, catalog().check(options, Some(entry))?);
         // This forgets the runs on other data.
         self.context(inputs, options, &job)?;
-        match self.recall(inputs, entry, options, monitor)? {
-            Some(run @ Output { r_script: Some(script), .. }) => script(run, &job),
-            _ => {
-                refuse!("There is no R script, because no standard R package repeats this method.")
-            }
-        }
+        self.recall(inputs, entry, options, monitor)?.r_bundle(&job)
     }
 
     fn load(&mut self, inputs: &Inputs, job: &Job) -> Result<&Loaded> {
@@ -206,8 +199,7 @@ impl Engine {
 
     /// Called before the next matrix is built, so that two are never held at once.
     fn forget_prepared(&mut self) {
-        self.prepared = None;
-        self.runs.clear();
+        (self.prepared, self.symbols, self.runs) = Default::default();
     }
 
     /// What was kept of a run, which is repeated if it has been forgotten.
@@ -217,28 +209,11 @@ impl Engine {
         entry: &Entry,
         options: &Options,
         monitor: &dyn Monitor,
-    ) -> Result<Option<&Output>> {
-        let is_wanted =
-            |((id, known), _): &&(RunKey, Output)| *id == entry.about.id && known == options;
-        if !self.runs.iter().any(|run| is_wanted(&run)) {
-            self.run(inputs, entry.about.id, options, monitor)?;
+    ) -> Result<&Run> {
+        let analysis = entry.about.id;
+        if self.runs.find(analysis, options).is_none() {
+            self.run(inputs, analysis, options, monitor)?;
         }
-        Ok(self.runs.iter().find(is_wanted).map(|run| &run.1))
-    }
-
-    fn remember(&mut self, entry: &Entry, options: &Options, kept: Output) {
-        self.runs.retain(|((id, _), _)| *id != entry.about.id);
-        if self.runs.len() == REMEMBERED_RUNS {
-            self.runs.pop_front();
-        }
-        self.runs.push_back(((entry.about.id, options.clone()), kept));
-    }
-}
-
-fn symbols_of<'a>(context: &'a Context) -> Symbols<'a> {
-    match (&context.prepared, &context.dataset.ranks) {
-        (Some(data), _) => Symbols::of(&data.expression.genes),
-        (None, Some(ranks)) => Symbols::of(&ranks.genes),
-        (None, None) => Symbols::default(),
+        Ok(self.runs.find(analysis, options).expect("the last run is remembered"))
     }
 }

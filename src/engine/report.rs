@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
 use super::catalog;
+use super::runs::Run;
 use crate::analysis::{Detail, Output, Product, SummaryValue};
 use crate::data::{Notice, Table};
 use crate::figure::Figure;
@@ -72,7 +73,7 @@ fn unpacked<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Figure, D::Err
 
 impl Report {
     /// `kept` is the part of the output that stays with the engine.
-    pub(super) fn new(output: Output, data: Option<&Prepared>, kept: &Output, seed: u64) -> Self {
+    pub(super) fn new(output: Output, data: Option<&Prepared>, kept: &Run, seed: u64) -> Self {
         let version = catalog().version;
         let provenance = format!("Computed with Ogive {version}, random seed {seed}.");
         let mut methods = vec![
@@ -98,7 +99,7 @@ impl Report {
             methods,
             references,
             has_details: kept.details.is_some(),
-            has_r_script: kept.r_script.is_some(),
+            has_r_script: kept.has_r_script(),
         }
     }
 }

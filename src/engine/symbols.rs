@@ -8,18 +8,18 @@ use crate::library;
 
 /// Empty when the ids are symbols already, or of no known kind.
 #[derive(Default)]
-pub struct Symbols<'a> {
-    by_id: HashMap<&'a str, &'static str>,
+pub struct Symbols {
+    by_id: HashMap<String, &'static str>,
     /// How many ids have each symbol.
     uses: HashMap<&'static str, usize>,
 }
 
-impl<'a> Symbols<'a> {
-    pub fn of(ids: &'a [String]) -> Self {
+impl Symbols {
+    pub fn of(ids: &[String]) -> Self {
         let mut known = Self::default();
         for (id, symbol) in ids.iter().zip(library::symbols(ids).unwrap_or_default()) {
             if !symbol.is_empty() {
-                known.by_id.insert(id, symbol);
+                known.by_id.insert(id.clone(), symbol);
                 *known.uses.entry(symbol).or_default() += 1;
             }
         }

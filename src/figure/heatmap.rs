@@ -6,7 +6,7 @@ use super::{Link, Ramp};
 use crate::data::bytes;
 
 /// Rows and columns are given in the order in which they are shown.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Heatmap {
     pub rows: Vec<String>,
     pub columns: Vec<String>,

@@ -203,8 +203,9 @@ pub enum Color {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ramp {
+    #[default]
     Sequential,
     /// Centred on zero.
     Diverging,

@@ -10,8 +10,8 @@ use crate::math::logarithm::log2_in_place;
 /// log2(`multiplier` x + `offset`), with a negative x counted as 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Logarithm {
-    multiplier: f64,
-    offset: f64,
+    pub multiplier: f64,
+    pub offset: f64,
     /// The least linear value that counts as expressed; 0 if all values are well above zero.
     pub faint: f64,
 }

@@ -16,6 +16,7 @@ mod selection;
 
 pub use counts::Counts;
 pub use filter::Filtering;
+pub use linear::Logarithm;
 pub use options::{Duplicates, Filter, Normalization, Preparation, ScaleOption};
 pub use selection::Selection;
 

@@ -80,6 +80,15 @@ impl Selection {
         Ok(matrix)
     }
 
+    /// The same view without its logarithm, and that. `None` if it has none, or takes the mean of
+    /// logarithms.
+    pub fn before_logarithm(&self) -> Option<(Self, Logarithm)> {
+        let has_means =
+            matches!(self.merge, Merge::Mean) && self.spans.iter().any(|span| span.len() > 1);
+        let logarithm = self.logarithm.filter(|_| !has_means)?;
+        Some((Self { logarithm: None, ..self.clone() }, logarithm))
+    }
+
     /// `work(values)` for every gene.
     pub(super) fn map<T: Send>(
         &self,

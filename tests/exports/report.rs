@@ -1,7 +1,7 @@
 //! What a report holds, and what it must not.
 
 use ogive::analysis::registry;
-use ogive::data::{Column, Notice, RowKind, Table};
+use ogive::data::{Column, Notice, NumberStyle, RowKind, Table};
 use ogive::project::report::png_for_print;
 use serde_json::{Value, json};
 
@@ -181,4 +181,29 @@ fn a_png_records_300_dots_an_inch() {
     reader.next_frame(&mut pixels).unwrap();
     assert_eq!(pixels, [1, 2, 3, 4, 5, 6]);
     assert!(png_for_print(&[0; 4], 2, 1, &mut Vec::new()).is_err());
+}
+
+#[test]
+fn numbers_are_rounded_as_in_the_page() {
+    use NumberStyle::{Decimal, Integer, PValue, Share};
+    let mut run = Cohort::distinctive().run("prepare", &json!({})).unwrap();
+    run.report.figures.clear();
+    for (value, style, expected) in [
+        (f64::NAN, Decimal, "–"),
+        (f64::NEG_INFINITY, Decimal, "−∞"),
+        (-1234.5, Decimal, "−1,235"),
+        (2.125, Decimal, "2.13"),
+        (0.000_123_4, Decimal, "1.23e−4"),
+        (2.5e12, Decimal, "2.50e+12"),
+        (16218.0, Integer, "16,218"),
+        (0.592, Share, "59.2%"),
+        (0.0, PValue, "&lt;1e−300"),
+        (3.21e-8, PValue, "3.2e−8"),
+        (0.004_56, PValue, "0.0046"),
+        (0.0625, PValue, "0.063"),
+    ] {
+        let columns = vec![Column::numbers("n", "N", style, [value])];
+        run.report.tables = vec![Table::new("results", "One", RowKind::Other, columns)];
+        assert!(run.html(true).contains(&format!(">{expected}</td>")), "{expected}");
+    }
 }

@@ -6,6 +6,7 @@ use ogive::stats::survival::forest::{
     Forest, Selection, Selector, Settings, Training, concordance_interval, misclassification,
 };
 use ogive::stats::survival::{Cohort, Concordance, Cut, KaplanMeier, LogRank};
+use rand::RngExt;
 use serde_json::Value;
 
 use crate::cohorts::{NOISE, TREND, simulate};
@@ -54,6 +55,42 @@ fn two_plain_groups_get_their_kaplan_meier_curves() {
         assert_close(predicted.survival.row(level), &horizons.map(|t| curve.at(t).value), 0.01);
     }
     assert!(predicted.risks[0] < 1.0 && predicted.risks[1] > 1.0);
+}
+
+#[test]
+fn a_split_takes_the_gene_with_the_greatest_log_rank_statistic_in_the_bootstrap_sample() {
+    const GENES: usize = 30;
+    const PATIENTS: usize = 60;
+    let times = Vec::from_iter((0..PATIENTS).map(|patient| (1 + patient / 4) as f64));
+    let events = Vec::from_iter((0..PATIENTS).map(|patient| f64::from(patient % 5 != 1)));
+    let (cohort, genes) = (Cohort::new(&times, &events), Vec::from_iter(0..GENES));
+    // One new patient for each gene, in whom that gene alone is high, and one in whom none is.
+    let cells = (0..GENES * (GENES + 1)).map(|at| f64::from(at % (GENES + 2) == 0));
+    let probes = Matrix::new(GENES, GENES + 1, cells.collect());
+    // Only the root is large enough to be split.
+    let settings = Settings { trees: 1, node_size: PATIENTS / 2, genes_tried: GENES };
+    for stream in 0..100 {
+        let mut random = job().random("two levels", stream as u64);
+        let cells = (0..GENES * PATIENTS).map(|_| f64::from(random.random_bool(0.35)));
+        let values = Matrix::new(GENES, PATIENTS, cells.collect());
+        let training = Training { values: &values, cohort: &cohort, horizons: &[], settings };
+        let forest = Forest::grow(&training, &genes, stream, &job()).unwrap();
+        let all = Vec::from_iter(0..=GENES);
+        let risks = forest.predict(&probes, &genes, &all, &job()).unwrap().risks;
+        let chosen = (0..GENES).find(|&gene| risks[gene] != risks[GENES]).unwrap();
+
+        let mut random = job().random("tree", (stream as u64) << 32);
+        let draw = |_| cohort.samples()[random.random_range(0..PATIENTS as u32) as usize];
+        let drawn = Vec::from_iter((0..PATIENTS).map(draw));
+        let of_drawn = |all: &[f64]| Vec::from_iter(drawn.iter().map(|&patient| all[patient]));
+        let sample = Cohort::new(&of_drawn(&times), &of_drawn(&events));
+        let chi_square = |gene: usize| {
+            let levels = sample.gather(&of_drawn(values.row(gene)));
+            LogRank::of(&sample, |at| levels[at] > 0.0).chi_square()
+        };
+        let greatest = (0..GENES).map(chi_square).fold(0.0, f64::max);
+        assert_close(&[chi_square(chosen)], &[greatest], 1e-4);
+    }
 }
 
 #[test]

@@ -49,6 +49,11 @@ fn preparation_and_exploration() {
         "prepare counts --normalize quantile --filter none",
         "prepare linear",
         "prepare linear --log-offset 0.5 --normalize quantile",
+        "quality counts",
+        "quality gaps",
+        "box-cox logs",
+        "box-cox gaps",
+        "network logs --min-score 0.4",
         "pca counts --top 50",
         "pca gaps --standardize",
         "heatmap logs",
@@ -84,6 +89,8 @@ fn linear_models_and_classical_tests() {
         "differential counts --group=$0 --pair pair --normalize quantile",
         "differential counts --group stage --contrast III-(I+II)/2 --covariates=$0",
         "differential counts --group stage --combat batch",
+        "differential counts-gaps --group=$0 --covariates=$3",
+        "differential counts-gaps --group=$0 --pair pair --normalize quantile",
         "differential linear --group stage --reference III --compare I --batch batch,plate",
         "differential gaps --trend=$3 --group=$0",
         "differential gaps --group=$0 --pair pair --method student",
@@ -113,6 +120,7 @@ fn samseq() {
         "differential counts --group=$0 --method samseq",
         "differential counts --group=$0 --pair pair --method samseq",
         "differential counts --group stage --method samseq",
+        "differential counts-gaps --group=$0 --method samseq",
     ];
     check(&commands, |column| {
         column.column == "q_value" || column.correlation.parse::<f64>().unwrap() > 0.95
@@ -131,6 +139,9 @@ fn gene_sets() {
         "gene-sets logs --sets sets.gmt --group=$0 --gene-score t --permutations 99",
         "gene-sets logs --sets sets.gmt --group=$0 --statistic mean --basis catalogue --permutations 99",
         "gene-sets logs --sets sets.gmt --group=$0 --statistic absmean --permutations 99",
+        "gene-sets counts-gaps --sets sets.gmt --group=$0 --statistic camera",
+        "gene-sets gaps --sets sets.gmt --group=$0 --gene-score t --permutations 99",
+        "gene-sets gaps --sets sets.gmt --group=$0 --pair pair --permutations 99",
         "over-representation logs --sets sets.gmt --genes=$4,$7,g4,g5,g6,g8,g19,g70",
     ];
     check(&commands, within(EXACT));
@@ -140,6 +151,34 @@ fn gene_sets() {
 #[ignore = "needs R"]
 fn gsva() {
     check(&["gsva counts --sets sets.gmt"], within(0.01));
+}
+
+#[test]
+#[ignore = "needs R"]
+fn mixture() {
+    let commands = [
+        "mixture counts",
+        "mixture gaps --dimensions 3",
+        "mixture gaps --genes=$4,$5,$6",
+        "mixture logs --genes=$4",
+        "mixture logs --genes=g40,g41",
+        "mixture logs --dimensions 1",
+    ];
+    check(&commands, |column| {
+        column.difference <= if column.column == "probability" { 1e-3 } else { EXACT }
+    });
+}
+
+#[test]
+#[ignore = "needs R"]
+fn skew_t() {
+    let commands = [
+        "skew-t counts",
+        "skew-t gaps --dimensions 3",
+        "skew-t gaps --genes=$4,$5,$6 --family skew-normal",
+        "skew-t logs --genes=$4",
+    ];
+    check(&commands, within(EXACT));
 }
 
 #[test]

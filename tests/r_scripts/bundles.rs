@@ -70,7 +70,8 @@ fn line_breaks_and_control_characters_are_escaped() {
     let mut data = dataset(matrix(&rows), Scale::Log);
     data.expression.as_mut().unwrap().genes = genes.to_vec().into();
     let output = run("heatmap", &data, json!({"genes": genes})).unwrap();
-    let script = output.r_script.as_ref().unwrap()(&output, &job()).unwrap().script;
+    let script =
+        output.r_script.as_ref().unwrap()(&output.tables, &output.summary, &job()).unwrap().script;
     for literal in [r#""a\nb""#, r#""c\nd""#, r#""e\u{0009}f\u{202e}""#] {
         assert!(script.contains(literal), "{literal} is not in {script}");
     }
@@ -108,7 +109,7 @@ fn the_zip_holds_the_same_files_whether_or_not_the_run_is_remembered() {
     }
     assert_eq!(zips[0], zips[1]);
     assert!(engine.run(&inputs, "pca", &options, &Unwatched).unwrap().has_r_script);
-    assert!(!engine.run(&inputs, "quality", &options, &Unwatched).unwrap().has_r_script);
+    assert!(!engine.run(&inputs, "projection", &options, &Unwatched).unwrap().has_r_script);
 
     let mut archive = zip::ZipArchive::new(Cursor::new(&zips[0])).unwrap();
     assert_eq!(archive.len(), fs::read_dir(cohort.path("a/r")).unwrap().count());

@@ -68,6 +68,14 @@ impl Cohort {
             if gene == 50 { 0.0 } else { random.sample(Poisson::new(mean).unwrap()) }.to_string()
         });
 
+        let counts = std::fs::read_to_string(cohort.path("counts.csv")).unwrap();
+        let with_gap = |(line, text): (usize, &str)| match text.rsplit_once(',') {
+            Some((start, _)) if line % 9 == 8 => format!("{start},NA\n"),
+            _ => format!("{text}\n"),
+        };
+        let lines: String = counts.lines().enumerate().map(with_gap).collect();
+        std::fs::write(cohort.path("counts-gaps.csv"), lines).unwrap();
+
         let header =
             ["id", NAMES[0], NAMES[3], "pair", "stage", "batch", "plate", "months", "status"];
         let mut sheet = vec![header.map(String::from).to_vec()];
@@ -111,7 +119,8 @@ impl Cohort {
     /// `command` is an analysis, the name of a matrix, and options. Gives what was printed.
     pub fn run(&self, command: &str, out: &str) -> String {
         let words: Vec<&str> = command.split(' ').collect();
-        let scale = if ["counts", "linear"].contains(&words[1]) { words[1] } else { "log" };
+        let scale = ["counts", "linear"].into_iter().find(|scale| words[1].starts_with(scale));
+        let scale = scale.unwrap_or("log");
         let named = |word: &&str| {
             (0..NAMES.len())
                 .fold(word.to_string(), |word, n| word.replace(&format!("${n}"), NAMES[n]))

@@ -9,7 +9,6 @@ import type {
   Catalog,
   Frame,
   Hotspot,
-  Notice,
   Project,
   Report,
   Table,
@@ -129,18 +128,13 @@ const MOST_COLUMNS_TAKEN = 64;
 
 /** As `src/project/report/finding.rs` reads it. */
 function finding({ analysis, options, report }: Run) {
-  const note = ({ level, text, items }: Notice) => ({
-    is_warning: level === "warning",
-    text,
-    items,
-  });
   return {
     analysis,
     options: JSON.stringify(options),
     headline: report.headline,
     tiles: report.summary.flatMap(({ shown }) => (shown ? [shown] : [])),
-    notices: report.notices.map(note),
-    preparation: report.preparation.map(note),
+    notices: report.notices,
+    preparation: report.preparation,
     figures: report.figures,
     tables: report.tables.map((table) => ({
       table: { ...table, columns: table.columns.slice(0, MOST_COLUMNS_TAKEN) },

@@ -4,7 +4,7 @@ use super::compare::Run;
 use super::results::Thresholds;
 use crate::analysis::parts::model::Model;
 use crate::data::{Column, NumberStyle, RowKind, Table};
-use crate::figure::{Axis, AxisScale, Color, Figure, Heatmap, Layer, Link, Marks, Plot, Ramp};
+use crate::figure::{Axis, AxisScale, Color, Figure, Heatmap, Layer, Marks, Plot, Ramp};
 
 fn names(runs: &[Run]) -> impl Iterator<Item = &'static str> {
     runs.iter().map(|run| run.procedure.name)
@@ -66,11 +66,7 @@ pub fn overlaps(runs: &[Run]) -> Option<Figure> {
         value_label: "Shared (%)".into(),
         ramp: Ramp::Sequential,
         range: (0.0, 100.0),
-        row_tree: Vec::new(),
-        column_tree: Vec::new(),
-        row_annotations: Vec::new(),
-        column_annotations: Vec::new(),
-        link: Link::None,
+        ..Heatmap::default()
     };
     let caption = "Of the genes that either of two methods calls, the share that both call in the \
         same direction. Grey means that neither calls any.";

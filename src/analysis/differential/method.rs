@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::robust::Weighting;
 use super::{classical, counts, linear, robust};
 use crate::analysis::SummaryValue;
+use crate::analysis::parts::combat::undo_combat;
 use crate::analysis::parts::model::{Model, ModelOptions};
 use crate::data::{Notice, NumberStyle, Scale};
 use crate::error::{Result, refuse};
 use crate::figure::Figure;
 use crate::job::Job;
 use crate::math::moments::mean;
-use crate::prepare::{Counts, Preparation, Prepared, prepare};
+use crate::prepare::{Counts, Prepared};
 use crate::stats::differential::robust::USUAL_BETA;
 use crate::stats::differential::{Test, TwoGroups};
 
@@ -199,8 +200,7 @@ pub struct GeneColumn {
 }
 
 impl Study {
-    /// Values from which ComBat has removed batches look less noisy than they are (Nygaard et al.
-    /// 2016). A method that can therefore gets the uncorrected ones, and the batch as a term.
+    /// After ComBat, a method that can adjust for the batch gets the uncorrected values.
     pub fn new(
         shown: &Arc<Prepared>,
         options: &ModelOptions,
@@ -214,15 +214,9 @@ impl Study {
             with_batch.batch.push(batch.clone());
             let full = with_batch.build(shown)?;
             if procedure.fits_model || full.adjusted_for.is_empty() {
-                let uncorrected = Preparation { combat: None, ..shown.options.clone() };
-                data = Arc::new(prepare(&shown.source, &uncorrected, &job.part(0.0))?);
-                model = full;
-                model.notices.push(Notice::info(format!(
-                    "The tests use the values before ComBat and allow for {} themselves, because \
-                     testing corrected values overstates the evidence. The heatmap and the plots \
-                     of single genes show the corrected values.",
-                    batch.0
-                )));
+                let (uncorrected, notice) = undo_combat(shown, batch, &job.part(0.0))?;
+                (data, model) = (uncorrected, full);
+                model.notices.push(notice);
             } else {
                 model.notices.push(Notice::warning(format!(
                     "{} cannot adjust for {}, so it tests the values after ComBat. That can \

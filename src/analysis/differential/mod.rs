@@ -111,6 +111,7 @@ impl Analysis for Differential {
                 study.has_variance_trend(),
             ),
             details: Some(detail::details(study, findings, results)),
+            ..Output::default()
         })
     }
 }

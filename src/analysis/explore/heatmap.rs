@@ -9,10 +9,11 @@ use crate::analysis::parts::clustering::{
 };
 use crate::analysis::parts::gene_heatmap::{GeneHeatmap, HeatmapDesign, cluster_annotation};
 use crate::analysis::parts::gene_plot::gene_detail;
+use crate::analysis::parts::listed_genes::listed_rows;
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::option::{AnyColumn, GeneId};
-use crate::data::{Column, Expression, Notice, NumberStyle, RowKind, Table, words};
-use crate::error::{Result, refuse};
+use crate::data::{Column, NumberStyle, RowKind, Table, words};
+use crate::error::Result;
 use crate::figure::Figure;
 use crate::job::Job;
 use crate::prepare::Prepared;
@@ -103,11 +104,13 @@ impl Analysis for ClusteredHeatmap {
         let expression = &data.expression;
         let design = self.design(data)?;
         let spreads = Spread::of_rows(&expression.values, &job.part(0.03))?;
-        let (rows, mut notices) = if self.genes.is_empty() {
-            (most_variable(&spreads, Some(self.top)), Vec::new())
-        } else {
-            self.named_rows(expression)?
+        let mut notices = Vec::new();
+        let mut rows = match &self.genes[..] {
+            [] => most_variable(&spreads, Some(self.top)),
+            genes => listed_rows(expression, genes, &mut notices)?,
         };
+        // So that the order of a list has no bearing on the result.
+        rows.sort_unstable();
         let GeneHeatmap { heatmap, rows, genes, samples, notices: more } =
             design.build(expression, &rows, &job.part(0.97))?;
         notices.extend(more);
@@ -190,34 +193,6 @@ impl ClusteredHeatmap {
             sample_groups: order_by.map(|column| column.as_factor()),
             annotations,
         })
-    }
-
-    /// In the order of the data, so that the order of the list has no bearing on the result.
-    fn named_rows(&self, expression: &Expression) -> Result<(Vec<usize>, Vec<Notice>)> {
-        let (mut rows, mut unknown) = (Vec::new(), Vec::new());
-        let names = || self.genes.iter().map(|gene| &**gene);
-        for (name, found) in names().zip(expression.find_genes(names())) {
-            match found {
-                Ok(row) => rows.push(row),
-                Err(_) => unknown.push(name),
-            }
-        }
-        if rows.is_empty() {
-            refuse!(
-                "None of the listed genes ({}) is among the genes that were kept, whose ids look \
-                 like {}. Use ids of that kind.",
-                words::list(unknown, "and"),
-                words::list(expression.genes.iter().take(3), "and")
-            );
-        }
-        rows.sort_unstable();
-        rows.dedup();
-        let text = format!(
-            "The heatmap leaves out {} not in the data, or removed by the expression filter.",
-            words::counted(unknown.len(), "listed gene")
-        );
-        let notice = (!unknown.is_empty()).then(|| Notice::warning(text).listing(unknown));
-        Ok((rows, notice.into_iter().collect()))
     }
 
     fn describe_genes(&self, count: usize) -> String {

@@ -4,7 +4,7 @@ use crate::analysis::parts::annotation::{as_scale, is_informative};
 use crate::analysis::parts::p_values::{by_significance, p_value_column, q_value_column};
 use crate::data::{Column, NumberStyle, RowKind, SampleColumn, SampleSheet, Table};
 use crate::error::Result;
-use crate::figure::{Figure, Heatmap, Link, Ramp};
+use crate::figure::{Figure, Heatmap, Ramp};
 use crate::job::Job;
 use crate::stats::correlation::{Method, correlate_rows};
 use crate::stats::fdr::benjamini_hochberg;
@@ -130,11 +130,7 @@ impl<'a> ColumnAssociations<'a> {
             value_label: "Adjusted R\u{b2}".into(),
             ramp: Ramp::Sequential,
             range: (0.0, 1.0),
-            row_tree: Vec::new(),
-            column_tree: Vec::new(),
-            row_annotations: Vec::new(),
-            column_annotations: Vec::new(),
-            link: Link::None,
+            ..Heatmap::default()
         };
         let caption = "How much of each component each column of the sample sheet explains. A \
             technical column, such as batch or plate, that goes with a leading component is a \

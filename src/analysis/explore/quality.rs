@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::quality_figures::SampleFigures;
 use crate::analysis::parts::annotation::{bars, pick};
-use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::option::AnyColumn;
 use crate::data::{Column, Notice, NumberStyle, RowKind, Scale, Table, words};
 use crate::error::{Result, refuse};
@@ -120,6 +120,7 @@ impl Analysis for Quality {
             figures,
             notices: checks.notices(typical),
             methods: checks.methods(),
+            r_script: r_script::explore::quality(data),
             ..Output::default()
         })
     }

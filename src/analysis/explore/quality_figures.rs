@@ -120,13 +120,12 @@ impl<'a> SampleFigures<'a> {
             value_label: "Correlation".into(),
             ramp: Ramp::Sequential,
             range: if low < high { (low, high) } else { (-1.0, 1.0) },
-            row_tree: Vec::new(),
             column_tree: arrangement.dendrogram(),
-            row_annotations: Vec::new(),
             column_annotations: (self.flags().iter().chain(annotations))
                 .map(|annotation| reordered(annotation, order))
                 .collect(),
             link: Link::Sample,
+            ..Heatmap::default()
         };
         let caption = "The correlation between every two samples, with similar samples side by \
             side. Blocks are groups of similar samples; a stripe is a sample unlike the rest.";

@@ -189,11 +189,8 @@ fn evidence(sets: Vec<String>, names: &[String], p_values: &[Vec<f64>], smallest
         value_label: "−log₁₀ p".into(),
         ramp: Ramp::Sequential,
         range: (0.0, (-smallest.log10()).max(1.0)),
-        row_tree: Vec::new(),
-        column_tree: Vec::new(),
-        row_annotations: Vec::new(),
-        column_annotations: Vec::new(),
         link: Link::Gene,
+        ..Heatmap::default()
     };
     Figure::new(
         "evidence",

@@ -129,6 +129,7 @@ impl Analysis for Gsva {
                     Ok(gene_detail(&data, row, by.as_ref()))
                 }
             })),
+            ..Output::default()
         })
     }
 }

@@ -89,6 +89,7 @@ impl Analysis for Preranked {
         };
         let (ranks, wording, heat) = match (&given, &context.prepared) {
             (Some(ranks), data) => {
+                words.other_genes = Some(ranks.genes[..].into());
                 words.methods = format!(
                     "{} were ranked by the given scores.",
                     counted(ranks.genes.len(), "gene")

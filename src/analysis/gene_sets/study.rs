@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::analysis::parts::annotation::pick;
+use crate::analysis::parts::combat::undo_combat;
 use crate::analysis::parts::model::{Model, ModelOptions, Question};
 use crate::analysis::parts::references::{LAW, SMYTH};
 use crate::analysis::parts::sets::MatchedSets;
@@ -11,7 +12,7 @@ use crate::data::Notice;
 use crate::data::words::{count, counted};
 use crate::error::{Result, refuse};
 use crate::job::Job;
-use crate::prepare::{Normalization, Preparation, Prepared, prepare};
+use crate::prepare::{Normalization, Prepared};
 use crate::stats::differential::Test;
 use crate::stats::differential::limma::moderated_tests;
 use crate::stats::differential::linear::LinearFit;
@@ -35,14 +36,10 @@ impl Study {
         let (mut data, mut options) = (context.data()?.clone(), options.clone());
         let mut notices = Vec::new();
         if let Some(batch) = data.options.combat.clone() {
-            notices.push(Notice::info(format!(
-                "The test uses the values before ComBat and allows for {} itself, because testing \
-                 corrected values overstates the evidence.",
-                batch.0
-            )));
+            let (uncorrected, notice) = undo_combat(&data, &batch, &job.part(0.0))?;
+            data = uncorrected;
+            notices.push(notice);
             options.batch.push(batch);
-            let uncorrected = Preparation { combat: None, ..data.options.clone() };
-            data = Arc::new(prepare(&data.source, &uncorrected, &job.part(0.0))?);
         }
         let mut model = options.build(&data)?;
         if let Question::AnyDifference { reference } = model.question {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::sources::Network;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::gene_plot::gene_detail;
-use crate::analysis::{Detail, Output, SummaryValue};
+use crate::analysis::{Detail, Output, SummaryValue, r_script};
 use crate::data::{Column, Notice, NumberStyle, RowKind, Table, words};
 use crate::error::{Result, refuse};
 use crate::figure::Figure;
@@ -96,6 +96,7 @@ impl Analysed {
                 network.methods
             ),
             references: vec![BLONDEL],
+            r_script: r_script::network::of_links().filter(|_| linked > 0),
             details: Some(Box::new(move |name, _| self.detail(name, data.as_deref()))),
             ..Output::default()
         }

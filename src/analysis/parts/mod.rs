@@ -2,8 +2,10 @@
 
 pub mod annotation;
 pub mod clustering;
+pub mod combat;
 pub mod gene_heatmap;
 pub mod gene_plot;
+pub mod listed_genes;
 pub mod model;
 pub mod p_values;
 pub mod references;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::genes::Genes;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::gene_plot::gene_detail;
-use crate::analysis::{Details, Output, SummaryValue};
+use crate::analysis::{Details, Output, SummaryValue, r_script};
 use crate::data::{Column, Expression, Notice, NumberStyle, words};
 use crate::error::{Result, refuse};
 use crate::figure::Annotation;
@@ -178,6 +178,15 @@ impl Features {
             correlation(&x, &y)
         };
         self.genes.rows.iter().map(with_scores).collect()
+    }
+
+    pub fn in_r(&self, data: &Arc<Prepared>) -> r_script::projection::Features {
+        r_script::projection::Features {
+            data: data.clone(),
+            rows: self.genes.rows.clone(),
+            samples: self.samples.clone(),
+            components: self.loadings.as_ref().map(Matrix::rows),
+        }
     }
 
     /// Adds what there is to say about the features to an analysis's own output.

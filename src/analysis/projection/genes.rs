@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::features::{Features, MOST_DIMENSIONS};
 use crate::analysis::Context;
 use crate::analysis::parts::annotation::pick;
+use crate::analysis::parts::listed_genes::listed_rows;
 use crate::analysis::parts::sets::SetOptions;
 use crate::data::option::GeneId;
-use crate::data::{Expression, Notice, words};
+use crate::data::{Notice, words};
 use crate::error::{Result, refuse};
 use crate::job::Job;
-use crate::library::{Finder, Found};
 use crate::stats::spread::{Spread, most_variable};
 
 const FEWEST_SAMPLES: usize = 8;
@@ -86,7 +86,9 @@ impl FeatureOptions {
                 let (rows, name) = self.members(set, context, &mut genes, job)?;
                 (Some(rows), format!(" of {name}"))
             }
-            (_, None) => (Some(self.listed(expression, &mut genes.notices)?), String::new()),
+            (listed, None) => {
+                (Some(listed_rows(expression, listed, &mut genes.notices)?), String::new())
+            }
             _ => refuse!("Both genes and a set were named. Keep one of the two."),
         };
         if self.set.is_none() && self.collection.sets.is_some() {
@@ -151,31 +153,5 @@ impl FeatureOptions {
         genes.references = sets.references;
         let name = format!("{} ({})", sets.names[position], sets.collection);
         Ok((sets.members.swap_remove(position), name))
-    }
-
-    fn listed(&self, expression: &Expression, notices: &mut Vec<Notice>) -> Result<Vec<usize>> {
-        let (finder, mut rows, mut unknown) = (Finder::new(&expression.genes), vec![], vec![]);
-        let mut is_listed = vec![false; expression.genes.len()];
-        for gene in &self.genes {
-            match finder.find(gene) {
-                Found::Rows(found) => rows.extend(found),
-                _ => unknown.push(&**gene),
-            }
-        }
-        rows.retain(|&row| !std::mem::replace(&mut is_listed[row], true));
-        if rows.is_empty() {
-            refuse!(
-                "None of the listed genes ({}) is among the genes that were kept, whose ids look \
-                 like {}. Use ids of that kind.",
-                words::list(unknown, "and"),
-                words::list(expression.genes.iter().take(3), "and")
-            );
-        }
-        if !unknown.is_empty() {
-            let count = words::counted(unknown.len(), "listed gene");
-            let text = format!("Left out as ambiguous, filtered out or not in the data: {count}.");
-            notices.push(Notice::warning(text).listing(unknown));
-        }
-        Ok(rows)
     }
 }

@@ -112,6 +112,12 @@ impl Analysis for MixtureGroups {
             methods: self.methods(spaces.len() > 1),
             references: vec![FRALEY, SKEW_T, PAPER],
             products: vec![Product::Columns { table: "results", columns }],
+            r_script: features.in_r(data).mixture(
+                self.max_groups,
+                views::model_code(best.model),
+                &main.mixture.probabilities,
+                &main.mixture.groups,
+            ),
             details: Some(gene_details(data, views::annotation_of_all(&features, &main.mixture))),
             ..Output::default()
         };

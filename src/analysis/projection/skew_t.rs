@@ -149,6 +149,7 @@ impl Analysis for SkewTModel {
                 table: "results",
                 columns: vec!["shape_score".into()],
             }],
+            r_script: features.in_r(data).skew_t(family.is_heavy_tailed, law.df),
             details: Some(gene_details(data, Annotation { name: "Shape score".into(), values })),
             ..Output::default()
         };

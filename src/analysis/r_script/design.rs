@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::literal::{number, strings, vector};
 use super::script::Script;
-use super::values::refuse_gaps;
+use super::values::has_gaps;
 use crate::analysis::parts::model::{Model, ModelOptions, Question};
 use crate::data::{ColumnKind, SampleColumn};
 use crate::error::Result;
@@ -53,17 +53,22 @@ impl Script<'_> {
         format!("factor({}, levels = {})", self.labels(column), strings(levels))
     }
 
+    /// R source that is true for the `used` samples.
+    pub fn marks(&mut self, used: &[usize]) -> String {
+        let mut marks = vec![String::from("no"); self.samples.len()];
+        used.iter().for_each(|&sample| marks[sample] = "yes".into());
+        self.sheet_column("analysed", marks) + " == \"yes\""
+    }
+
     /// Defines `samples`, and leaves only those that are `used` in it and in the R `matrix`.
     pub fn sample_frame(&mut self, terms: &[Term], used: &[usize], matrix: &'static str) {
         let line = |term: &Term| format!("{} = {}", term.name, term.source.replace('\n', "\n  "));
         let lines: Vec<String> = terms.iter().map(line).collect();
         self.assign("samples", format!("data.frame(\n  {}\n)", lines.join(",\n  ")));
         if used.len() < self.samples.len() {
-            let mut marks = vec![String::from("no"); self.samples.len()];
-            used.iter().for_each(|&sample| marks[sample] = "yes".into());
             self.step("Some samples are left out, for the reasons in Ogive's notices.");
-            let marks = self.sheet_column("analysed", marks);
-            self.assign("used", format!("{marks} == \"yes\""));
+            let marks = self.marks(used);
+            self.assign("used", marks);
             self.code("samples <- droplevels(samples[used, , drop = FALSE])");
             let whole = if matrix == "dge" { "" } else { ", drop = FALSE" };
             self.assign(matrix, format!("{matrix}[, used{whole}]"));
@@ -106,12 +111,13 @@ impl Comparison {
 
     /// As [`Comparison::of_values`], with voom's values and weights in `x`.
     pub fn of_weighted_counts(&self, script: &mut Script) -> Result<()> {
-        refuse_gaps(&self.data, "voom")?;
         self.of_counts(script)?;
         script.step("Log2 counts per million, with precision weights.");
-        script.code(match self.data.options.normalize {
-            Normalization::Quantile => "x <- voom(dge, design, normalize.method = \"quantile\")",
-            _ => "x <- voom(dge, design)",
+        let is_quantile = self.data.options.normalize == Normalization::Quantile;
+        script.assign("normalization", if is_quantile { "\"quantile\"" } else { "\"none\"" });
+        script.code(match has_gaps(&self.data) {
+            true => include_str!("templates/voom_with_gaps.R"),
+            false => "x <- voom(dge, design, normalize.method = normalization)",
         });
         Ok(())
     }

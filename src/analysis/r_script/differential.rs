@@ -105,7 +105,6 @@ fn exact(comparison: &Comparison, script: &mut Script) -> Result<()> {
 }
 
 fn samseq(comparison: &Comparison, script: &mut Script) -> Result<()> {
-    refuse_gaps(&comparison.data, "SAMseq")?;
     script.counts(&comparison.data)?;
     script.library("samr");
     let (columns, labels, kind) = if comparison.model.design.tested > 1 {

@@ -10,6 +10,7 @@ use crate::analysis::parts::clustering::{
 };
 use crate::analysis::parts::gene_heatmap::HeatmapDesign;
 use crate::prepare::Prepared;
+use crate::stats::shape::{LEVEL, MOST_FOR_SHAPIRO};
 
 pub fn prepare(data: &Arc<Prepared>) -> Option<RScript> {
     let data = data.clone();
@@ -28,6 +29,7 @@ pub fn pca(data: &Arc<Prepared>, top: Option<usize>, standardize: bool) -> Optio
         script.step("A missing value counts as its gene's mean.");
         script.assign("components", script.results("variance")?.row_count());
         script.assign("z", format!("scale(t(x), scale = {})", logical(standardize)));
+        script.code(include_str!("templates/components.R"));
         script.code(include_str!("templates/pca.R"));
         ["results", "loadings", "variance"].into_iter().try_for_each(|name| script.compare(name))
     })
@@ -85,7 +87,7 @@ pub fn heatmap(
         script.code("results <- data.frame(gene = rownames(z), cluster = of_genes$clusters)");
         script.code("gene_tree <- of_genes$joins");
         let mut tables = vec!["results", "gene_tree"];
-        if script.ogive.table("samples").is_some() {
+        if script.table("samples").is_some() {
             let count = sample_clusters.min(script.samples.len());
             script.assign("of_samples", format!("cluster(t(z), {count})"));
             script
@@ -130,5 +132,34 @@ pub fn shapes(data: &Arc<Prepared>) -> Option<RScript> {
         );
         script.code(include_str!("templates/shapes.R"));
         script.compare("results")
+    })
+}
+
+pub fn quality(data: &Arc<Prepared>) -> Option<RScript> {
+    let data = data.clone();
+    recipe("the description of the samples", move |script| {
+        script.values(&data)?;
+        script.step("Each sample's spread, and its Pearson correlations with the others.");
+        script.code(include_str!("templates/quality.R"));
+        script.compare("results")
+    })
+}
+
+/// Only for as many samples as R's Shapiro-Wilk test takes.
+pub fn box_cox(data: &Arc<Prepared>) -> Option<RScript> {
+    if data.expression.samples.len() > MOST_FOR_SHAPIRO {
+        return None;
+    }
+    let data = data.clone();
+    recipe("the Box-Cox sweep", move |script| {
+        script.values(&data)?;
+        script.with_gene_loop();
+        script.step(
+            "Shapiro-Wilk tests after each transformation. Ogive first spreads out the ties of\n\
+             coarsely rounded genes, so the p-values of those differ.",
+        );
+        script.assign("level", LEVEL);
+        script.code(include_str!("templates/box_cox.R"));
+        ["results", "genes"].into_iter().try_for_each(|name| script.compare(name))
     })
 }

@@ -111,8 +111,8 @@ impl SetTest {
         }
         recipe("the gene-set scores", move |script| {
             let Comparison { data, model, .. } = &self.comparison;
-            refuse_gaps(data, "GSA")?;
             let suits_package = !as_z
+                && !has_gaps(data)
                 && statistic.kind != Kind::AbsMean
                 && matches!(model.question, Question::Difference { .. })
                 && model.groups.levels.len() == 2
@@ -127,6 +127,12 @@ impl SetTest {
             self.sets.write_among(script, data, &self.rows);
             if self.rows.len() < data.expression.genes.len() {
                 script.code("x <- x[genes, ]");
+            }
+            if has_gaps(data) {
+                script.step(
+                    "A missing value counts as the gene's fitted value without the tested term.",
+                );
+                script.code(include_str!("templates/fill_gaps.R"));
             }
             script.step(
                 "The restandardised scores of Efron and Tibshirani (2007). Ogive's p-values come\n\
@@ -149,7 +155,7 @@ fn scores_by_package(script: &mut Script, kind: Kind, by_catalogue: bool) {
     script.code(include_str!("templates/gsa.R"));
 }
 
-/// GSA takes only t statistics, and no further terms.
+/// GSA takes only t statistics of complete genes, and no further terms.
 fn scores_by_definition(script: &mut Script, kind: Kind, by_catalogue: bool, as_z: bool) {
     script.assign("as_normal_deviates", logical(as_z));
     script.assign("basis", if by_catalogue { "unlist(sets)" } else { "rownames(x)" });

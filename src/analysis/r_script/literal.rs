@@ -1,14 +1,14 @@
 //! Values as R source. [`quoted`] is the only way in which the user's text enters a script.
 
-use crate::data::{Column, RowKind, Table};
+use crate::data::csv::inert;
 
 const LINE_WIDTH: usize = 80;
 
 /// A string in plain ASCII that equals `text` as R reads it from one of the bundle's tables.
 pub fn quoted(text: &str) -> String {
-    let mut literal = String::from(if gets_apostrophe(text) { "\"'" } else { "\"" });
+    let mut literal = String::from('"');
     // R reads every line ending as a line feed, even within quotes.
-    for letter in text.replace("\r\n", "\n").chars() {
+    for letter in inert(text).replace("\r\n", "\n").chars() {
         match letter {
             '"' | '\\' => literal.extend(['\\', letter]),
             '\n' | '\r' => literal += "\\n",
@@ -19,15 +19,6 @@ pub fn quoted(text: &str) -> String {
         }
     }
     literal + "\""
-}
-
-/// Whether a CSV file guards `text` against being run as a formula.
-fn gets_apostrophe(text: &str) -> bool {
-    let table = Table::new("", "", RowKind::Other, vec![Column::text(text, "", [""; 0])]);
-    let mut header = Vec::new();
-    let is_written = table.write_csv(&[], &mut header).is_ok();
-    let field = header.strip_prefix(b"\"").unwrap_or(&header);
-    is_written && field.starts_with(b"'") && !text.starts_with('\'')
 }
 
 pub fn strings<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {

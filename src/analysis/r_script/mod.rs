@@ -1,6 +1,6 @@
 //! A script that repeats an analysis with R's standard packages, and the tables that it reads.
 //!
-//! An analysis attaches a recipe for its script to its [`Output`]. Nothing is written or copied
+//! An analysis attaches a recipe for its script to its [`Output`](super::Output). Nothing is written or copied
 //! until the script is asked for.
 
 mod design;
@@ -8,6 +8,8 @@ pub(super) mod differential;
 pub(super) mod explore;
 pub(super) mod gene_sets;
 mod literal;
+pub(super) mod network;
+pub(super) mod projection;
 mod script;
 pub(super) mod survival;
 mod values;
@@ -17,7 +19,7 @@ use std::io::{self, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::Output;
+use super::SummaryValue;
 use crate::data::Table;
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -25,7 +27,7 @@ pub(super) use design::Comparison;
 use script::Script;
 
 /// It is given the tables and the summary of the run, to compare R's with.
-pub type RScript = Box<dyn Fn(&Output, &Job) -> Result<RBundle> + Send + Sync>;
+pub type RScript = Box<dyn Fn(&[Table], &[SummaryValue], &Job) -> Result<RBundle> + Send + Sync>;
 
 pub struct RBundle {
     pub script: String,
@@ -62,8 +64,8 @@ fn recipe(
     title: &'static str,
     write: impl Fn(&mut Script) -> Result<()> + Send + Sync + 'static,
 ) -> Option<RScript> {
-    Some(Box::new(move |ogive, job| {
-        let mut script = Script::new(ogive, *job);
+    Some(Box::new(move |tables, summary, job| {
+        let mut script = Script::new(tables, summary, *job);
         write(&mut script)?;
         Ok(script.finish(title))
     }))

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::RBundle;
 use super::literal::quoted;
-use crate::analysis::Output;
+use crate::analysis::SummaryValue;
 use crate::data::{Column, NumberStyle, RowKind, SampleColumn, Table};
 use crate::error::{Result, refuse};
 use crate::job::Job;
 
 /// Code and comments are `'static`, so the user's text can only be part of an assigned value.
 pub struct Script<'a> {
-    pub ogive: &'a Output,
+    /// Ogive's own results.
+    results: &'a [Table],
+    summary: &'a [SummaryValue],
     pub job: Job<'a>,
     pub samples: Arc<[String]>,
     packages: Vec<&'static str>,
@@ -25,9 +27,10 @@ pub struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub fn new(ogive: &'a Output, job: Job<'a>) -> Self {
+    pub fn new(results: &'a [Table], summary: &'a [SummaryValue], job: Job<'a>) -> Self {
         Self {
-            ogive,
+            results,
+            summary,
             job,
             samples: Arc::default(),
             packages: Vec::new(),
@@ -93,8 +96,16 @@ impl<'a> Script<'a> {
         format!("as.numeric({})", self.sheet_column(name, numbers.iter().map(text).collect()))
     }
 
+    pub fn table(&self, name: &str) -> Option<&'a Table> {
+        self.results.iter().find(|table| table.name == name)
+    }
+
+    pub fn summary_number(&self, name: &str) -> Option<f64> {
+        self.summary.iter().find(|value| value.name == name)?.value.as_f64()
+    }
+
     pub fn results(&self, name: &str) -> Result<&'a Table> {
-        match self.ogive.table(name) {
+        match self.table(name) {
             Some(table) => Ok(table),
             None => refuse!("This result has no table \"{name}\" for R to reproduce."),
         }
@@ -115,7 +126,7 @@ impl<'a> Script<'a> {
     /// Compares R's `variable`, which has one row named "all", with these values of the summary.
     pub fn compare_summary(&mut self, variable: &'static str, names: &[&str]) {
         let column = |name: &&str| {
-            let value = self.ogive.summary_value(name).and_then(|value| value.as_f64());
+            let value = self.summary_number(name);
             Column::numbers(name, "", NumberStyle::Decimal, [value.unwrap_or(f64::NAN)])
         };
         let columns = [Column::text("of", "", ["all"])].into_iter().chain(names.iter().map(column));

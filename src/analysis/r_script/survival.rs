@@ -128,7 +128,7 @@ impl Patients {
     pub fn curves(self, subject: Subject) -> Option<RScript> {
         recipe("the survival curves", move |script| {
             let (sheet, ids) = (&self.data.sheet, &self.data.expression.genes);
-            let scores = script.ogive.table("patients");
+            let scores = script.table("patients");
             let term = match &subject {
                 Subject::Column(name) => {
                     let name_in_r = if scores.is_some() { "score" } else { "group" };
@@ -168,7 +168,7 @@ impl Patients {
             if scores.is_none() && matches!(subject, Subject::Column(_)) {
                 script.code("samples$group <- factor(samples$group, group_names)");
             }
-            let landmark = script.ogive.summary_value("landmark").and_then(|time| time.as_f64());
+            let landmark = script.summary_number("landmark");
             script.assign("landmark", number(landmark.unwrap_or(f64::NAN)));
             script.code(include_str!("templates/curves.R"));
             if groups.column("hazard_ratio").is_some() {

@@ -1,6 +1,5 @@
 //! The matrix before normalisation, and the R code that prepares it as Ogive did.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::literal::number;
@@ -62,19 +61,19 @@ impl Script<'_> {
     }
 
     fn logged_values(&mut self, data: &Prepared) -> Result<()> {
-        let mut values = data.unnormalized.to_matrix(&self.job)?;
-        let Some((multiplier, offset)) = undo_logarithm(data, &mut values) else {
+        let Some((linear, logarithm)) = data.unnormalized.before_logarithm() else {
             self.step("The logged values of the genes and samples that Ogive kept.");
-            self.matrix("x", data, values);
+            self.matrix("x", data, data.unnormalized.to_matrix(&self.job)?);
             return Ok(());
         };
         self.step("The linear values of the genes and samples that Ogive kept.");
-        self.matrix("linear", data, values);
+        self.matrix("linear", data, linear.to_matrix(&self.job)?);
         let term = |sign: &str, value: f64, neutral: f64| match value == neutral {
             true => String::new(),
             false => format!(" {sign} {}", number(value)),
         };
-        let (times, plus) = (term("*", multiplier, 1.0), term("+", offset, 0.0));
+        let (times, plus) =
+            (term("*", logarithm.multiplier, 1.0), term("+", logarithm.offset, 0.0));
         self.assign("x", format!("log2(pmax(linear, 0){times}{plus})"));
         Ok(())
     }
@@ -121,34 +120,4 @@ impl Script<'_> {
         });
         Ok(())
     }
-}
-
-/// If `values` are log2(multiplier x + offset) of the file's own rows, puts those rows in their
-/// place and gives the two numbers. They are not if rows were merged.
-fn undo_logarithm(data: &Prepared, values: &mut Matrix) -> Option<(f64, f64)> {
-    let source = data.source.expression.as_ref().filter(|_| data.scale == Scale::Linear)?;
-    let by_id: HashMap<&String, usize> = source.genes.iter().zip(0..).collect();
-    let rows = data.expression.genes.iter().map(|id| by_id.get(id).copied());
-    let rows: Vec<usize> = rows.collect::<Option<_>>()?;
-    let linear = || {
-        let cells = |&row: &usize| {
-            data.unnormalized.columns().iter().map(move |&at| source.values.row(row)[at])
-        };
-        rows.iter().flat_map(cells).map(|x| if x.is_finite() { x } else { f64::NAN })
-    };
-    let pairs = || linear().zip(values.values());
-    let (largest, log) = pairs().filter(|(x, _)| !x.is_nan()).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let offsets = data.options.log_offset.map_or([0.0, 1.0], |offset| [offset; 2]);
-    let formulas = offsets.map(|offset| {
-        let power = ((log.exp2() - offset) / largest).log10().round();
-        (10_f64.powi(power as i32), offset)
-    });
-    let formula = formulas.into_iter().find(|(multiplier, offset)| {
-        pairs().all(|(x, log)| match x.is_nan() {
-            true => log.is_nan(),
-            false => ((x.max(0.0) * multiplier + offset).log2() - log).abs() < 1e-12,
-        })
-    })?;
-    values.values_mut().iter_mut().zip(linear()).for_each(|(value, x)| *value = x);
-    Some(formula)
 }

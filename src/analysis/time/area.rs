@@ -244,11 +244,8 @@ fn heatmap(study: &Study, windows: &Windows, mut top: Vec<Course>) -> Figure {
         value_label: "Gap (log₂)".into(),
         ramp: Ramp::Diverging,
         range: (-limit, limit),
-        row_tree: Vec::new(),
-        column_tree: Vec::new(),
-        row_annotations: Vec::new(),
-        column_annotations: Vec::new(),
         link: Link::Gene,
+        ..Heatmap::default()
     };
     Figure::new(
         "heatmap",

@@ -5,7 +5,7 @@
 use serde::Deserialize;
 
 use crate::analysis::Options;
-use crate::data::{Level, Notice, Table, json_text};
+use crate::data::{Notice, Table, json_text};
 use crate::engine::{Report, SizedFigure};
 
 /// A table may be a whole matrix, of which a report shows a corner.
@@ -20,20 +20,12 @@ pub struct Finding {
     pub(super) headline: String,
     /// The summary values that are shown, each after its label.
     pub(super) tiles: Vec<(String, String)>,
-    pub(super) notices: Vec<Note>,
-    pub(super) preparation: Vec<Note>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) preparation: Vec<Notice>,
     pub(super) figures: Vec<SizedFigure>,
     pub(super) tables: Vec<Excerpt>,
     pub(super) methods: Vec<String>,
     pub(super) references: Vec<String>,
-}
-
-#[derive(Clone, PartialEq, Deserialize)]
-pub(super) struct Note {
-    pub is_warning: bool,
-    pub text: String,
-    #[serde(with = "json_text")]
-    pub items: Vec<String>,
 }
 
 /// The first columns of a table.
@@ -52,19 +44,13 @@ impl Finding {
             options: options.clone(),
             headline: report.headline.clone(),
             tiles: report.summary.iter().filter_map(|value| value.shown.clone()).collect(),
-            notices: report.notices.iter().map(Note::of).collect(),
-            preparation: report.preparation.iter().map(Note::of).collect(),
+            notices: report.notices.clone(),
+            preparation: report.preparation.clone(),
             figures: report.figures.clone(),
             tables: report.tables.iter().map(Excerpt::of).collect(),
             methods: report.methods.clone(),
             references: report.references.iter().map(|&reference| reference.into()).collect(),
         }
-    }
-}
-
-impl Note {
-    fn of(Notice { level, text, items }: &Notice) -> Self {
-        Self { is_warning: *level == Level::Warning, text: text.clone(), items: items.clone() }
     }
 }
 

@@ -12,10 +12,9 @@ pub use finding::Finding;
 pub use print::png_for_print;
 
 use crate::analysis::{Entry, find};
-use crate::data::{Table, words};
+use crate::data::{Level, Notice, Table, words};
 use crate::engine::catalog;
 use crate::error::{Result, refuse};
-use finding::Note;
 use html::{Html, html};
 use identifiers::{HIDDEN, Identifiers};
 
@@ -138,13 +137,13 @@ fn result(page: &mut Html, finding: Finding, entry: &Entry, ids: &Identifiers) -
     Ok(())
 }
 
-fn notices(page: &mut Html, notices: &[Note], ids: &Identifiers) {
+fn notices(page: &mut Html, notices: &[Notice], ids: &Identifiers) {
     if notices.is_empty() {
         return;
     }
     page.markup("<ul class=\"notices\">\n");
     for notice in notices {
-        page.markup(if notice.is_warning {
+        page.markup(if notice.level == Level::Warning {
             "<li class=\"warning\"><b>Check:</b> "
         } else {
             "<li>"

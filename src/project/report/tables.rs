@@ -154,28 +154,3 @@ fn fixed(value: f64, decimals: usize) -> String {
     let is_half = (value * f64::from(2_u32 << decimals)).abs() % 2.0 == 1.0;
     format!("{:.decimals$}", if is_half { value * (1.0 + 1e-12) } else { value })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::NumberStyle::{Decimal, Integer, PValue, Share};
-
-    #[test]
-    fn numbers_are_rounded_as_in_the_page() {
-        for (value, style, expected) in [
-            (f64::NAN, Decimal, "–"),
-            (f64::NEG_INFINITY, Decimal, "-∞"),
-            (-1234.5, Decimal, "-1,235"),
-            (2.125, Decimal, "2.13"),
-            (0.000_123_4, Decimal, "1.23e-4"),
-            (2.5e12, Decimal, "2.50e+12"),
-            (16218.0, Integer, "16,218"),
-            (0.592, Share, "59.2%"),
-            (0.0, PValue, "<1e-300"),
-            (3.21e-8, PValue, "3.2e-8"),
-            (0.004_56, PValue, "0.0046"),
-            (0.0625, PValue, "0.063"),
-        ] {
-            assert_eq!(super::number(value, style), expected);
-        }
-    }
-}

@@ -1,8 +1,3 @@
-z[is.na(z)] <- 0
-fit <- prcomp(z, rank. = components)
-
-# The sign of a component is arbitrary. Ogive makes its largest loading positive.
-signs <- apply(fit$rotation, 2, function(weights) sign(weights[which.max(round(abs(weights), 9))]))
 signed <- function(values) setNames(data.frame(t(t(values) * signs)), tolower(colnames(values)))
 results <- data.frame(sample = colnames(x), signed(fit$x))
 loadings <- data.frame(gene = rownames(x), signed(fit$rotation))

@@ -1,4 +1,5 @@
-reads <- dge$counts[rowSums(dge$counts[, columns]) > 0, columns]
+reads <- counts[, colnames(dge)[columns]]
+reads <- reads[which(rowSums(reads) > 0), ] # A gene with a missing count is not tested.
 # samr has no argument for the depths, so its estimate is replaced by the normalised library sizes.
 depths <- with(dge$samples, lib.size * norm.factors)[columns]
 assignInNamespace("samr.estimate.depth", function(x) depths / mean(depths), "samr")

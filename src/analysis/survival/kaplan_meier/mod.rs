@@ -12,7 +12,7 @@ use super::measure::Measure;
 use super::outcome::{Outcome, OutcomeOptions};
 use super::text::{self, decimals};
 use crate::analysis::parts::annotation::pick;
-use crate::analysis::{About, Analysis, Context, Output, Product, SummaryValue, Topic, r_script};
+use crate::analysis::{About, Analysis, Context, Output, Product, SummaryValue, Topic};
 use crate::data::{Column, Notice, RowKind, Table, TimeUnit, words};
 use crate::error::Result;
 use crate::job::Job;
@@ -85,8 +85,6 @@ impl Analysis for SurvivalCurves {
             notices: outcome.notices(),
             methods: outcome.methods(),
             references: vec![text::KAPLAN_MEIER],
-            r_script: r_script::survival::Patients::of(data, &outcome)
-                .curves(self.subject.in_r(data)?),
             ..Output::default()
         };
         if outcome.unit().is_none() {

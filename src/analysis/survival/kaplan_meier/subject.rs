@@ -1,5 +1,7 @@
 //! What the curves are drawn by.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -53,17 +55,13 @@ impl SubjectOptions {
         !self.genes.is_empty() || !self.down_genes.is_empty()
     }
 
-    pub fn in_r(&self, data: &Prepared) -> Result<in_r::Subject> {
-        let genes = [find_genes(data, &self.genes)?, find_genes(data, &self.down_genes)?];
-        Ok(match self.column.as_deref().or(data.options.group.as_deref()) {
-            _ if self.has_genes() => in_r::Subject::Genes(genes),
-            Some(name) => in_r::Subject::Column(name.into()),
-            None => in_r::Subject::Nothing,
-        })
-    }
-
-    /// Adds to the notices and methods of `output`.
-    pub fn read(&self, data: &Prepared, outcome: &Outcome, output: &mut Output) -> Result<Subject> {
+    /// Adds to the notices and methods of `output`, and gives it its R script.
+    pub fn read(
+        &self,
+        data: &Arc<Prepared>,
+        outcome: &Outcome,
+        output: &mut Output,
+    ) -> Result<Subject> {
         let (up, down) = (find_genes(data, &self.genes)?, find_genes(data, &self.down_genes)?);
         let cohort = &outcome.cohort;
         let name = self.column.as_deref().or(data.options.group.as_deref());
@@ -88,6 +86,11 @@ impl SubjectOptions {
         if self.reference.is_some() && !has_levels {
             refuse!("A reference group needs a column of groups. Choose one, or no reference.");
         }
+        output.r_script = in_r::Patients::of(data, outcome).curves(match name {
+            _ if self.has_genes() => in_r::Subject::Genes([up, down]),
+            Some(name) => in_r::Subject::Column(name.into()),
+            None => in_r::Subject::Nothing,
+        });
         Ok(subject)
     }
 }

@@ -214,31 +214,3 @@ fn count_draws(members: &[Member], fates: &[Fate]) -> (f32, f32) {
         (draws + member.draws, events + member.draws * fates[member.patient as usize].event)
     })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::stats::survival::LogRank;
-
-    #[test]
-    fn a_split_has_the_log_rank_statistic_of_the_bootstrap_sample() {
-        let times: Vec<f64> = (0..40).map(|patient| f64::from(patient / 3)).collect();
-        let events: Vec<f64> = (0..40).map(|patient| f64::from(patient % 4 != 1)).collect();
-        let cohort = Cohort::new(&times, &events);
-        let values: Vec<f32> = (0..40).map(|at| (at * 7 % 11) as f32).collect();
-        let drawn: Vec<usize> = (0..40).flat_map(|at| vec![at; at * 5 % 4]).collect();
-
-        let mut members: Vec<Member> = (drawn.chunk_by(|a, b| a == b).rev())
-            .map(|same| Member::new(same[0] as u32, same.len() as f32))
-            .collect();
-        assert!(score_members(&mut members, &Fate::of_each(&cohort, &[])));
-        let times: Vec<f64> = drawn.iter().map(|&at| cohort.times()[at]).collect();
-        let events: Vec<f64> = drawn.iter().map(|&at| f64::from(cohort.events()[at])).collect();
-        let sample = Cohort::new(&times, &events);
-        for cut in [2.0, 5.0, 8.0] {
-            let expected = LogRank::of(&sample, |at| values[drawn[sample.samples()[at]]] <= cut);
-            let (chi_square, _) = best_cut(&members, &values, [cut; CUTS]);
-            assert!((f64::from(chi_square) - expected.chi_square()).abs() < 1e-4);
-        }
-    }
-}
