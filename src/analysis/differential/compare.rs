@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::dependence::Dependence;
-use super::detail::{Outliers, points};
+use super::detail::{Outliers, gene_name, points};
 use super::method::{Findings, Method, Procedure, Study, Tuning, lineup};
 use super::results::{Thresholds, effect_column};
 use super::{agreement, text};
@@ -81,6 +81,7 @@ impl Analysis for CompareMethods {
             SummaryValue::new("called_by_any", by_any).shown_as("Called by any", count(by_any)),
             SummaryValue::new("called_by_most", by_most).shown_as("Called by most", count(by_most)),
             SummaryValue::new("called_by_all", by_all).shown_as("Called by all", count(by_all)),
+            SummaryValue::new("group_column", study.model.column.clone()),
         ];
         let mut headline = self.headline(runs.len(), by_any, by_most);
         if let Some(dependence) = self.dependence(&runs) {
@@ -161,7 +162,7 @@ impl CompareMethods {
         if !names.is_empty() {
             let text =
                 format!("Left out, as unable to honour this design: {}.", list(names, "and"));
-            notices.push(Notice::info(text).listing(reasons));
+            notices.push(Notice::warning(text).listing(reasons));
         }
         notices.extend(text::unequal_spreads(&study));
         Ok((study, runs, notices))
@@ -225,7 +226,7 @@ fn details(Study { shown, model, .. }: Study, runs: Vec<Run>) -> Details {
             let those = runs.iter().filter(|run| run.calls[row].is_some() == is_called);
             those.map(|run| run.procedure.name).collect()
         };
-        let gene = &shown.expression.genes[row];
+        let gene = gene_name(&shown, row);
         detail.headline = match (names(true), names(false)) {
             (with, _) if with.is_empty() => format!("No method calls {gene}."),
             (_, without) if without.is_empty() => format!("Every method calls {gene}."),

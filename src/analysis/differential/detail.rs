@@ -9,6 +9,7 @@ use crate::analysis::parts::model::{Model, Question};
 use crate::analysis::{Detail, Details};
 use crate::data::{Column, NumberStyle, RowKind, Table, words};
 use crate::figure::{Annotation, AnnotationValues, Body, Color, Layer, Link, Marks, Stroke};
+use crate::library;
 use crate::prepare::Prepared;
 use crate::stats::differential::robust::{OUTLIER_DISTANCE, weight};
 
@@ -19,13 +20,20 @@ pub fn details(study: Study, findings: Findings, results: Results) -> Details {
         let outliers = weighting.as_ref().map(|weighting| Outliers::of(weighting, row));
         let mut detail = points(&shown, &model, row, outliers);
         let rank = results.rows.iter().position(|&other| other == row).unwrap_or_default();
-        detail.headline = headline(&results, rank, &model);
+        detail.headline = headline(gene_name(&shown, row), &results, rank, &model);
         Ok(detail)
     })
 }
 
-fn headline(results: &Results, rank: usize, model: &Model) -> String {
-    let (gene, effect) = (&results.genes[rank], results.effects[rank]);
+/// Its symbol, where its id is something else.
+pub fn gene_name(data: &Prepared, row: usize) -> &str {
+    let ids = &data.expression.genes;
+    let symbol = library::symbols(ids).map(|symbols| symbols[row]);
+    symbol.filter(|symbol| !symbol.is_empty()).unwrap_or(&ids[row])
+}
+
+fn headline(gene: &str, results: &Results, rank: usize, model: &Model) -> String {
+    let effect = results.effects[rank];
     if results.p_values[rank].is_nan() {
         return format!("{gene} could not be tested: it has too few values, or they do not vary.");
     }
@@ -102,18 +110,34 @@ impl Outliers {
 pub fn points(data: &Prepared, model: &Model, row: usize, outliers: Option<Outliers>) -> Detail {
     let (ids, y, groups) =
         (&data.expression.samples, data.expression.values.row(row), &model.groups);
+    // The reference stands on the left, so that a rise is drawn as one.
+    let mut order: Vec<usize> = (0..groups.levels.len()).collect();
+    if let Question::Difference { reference, .. } | Question::AnyDifference { reference } =
+        model.question
+    {
+        order[..=reference].rotate_right(1);
+    }
     let (x, values) = if let Question::Trend { numbers } = &model.question {
         let mut x = vec![f64::NAN; ids.len()];
         model.design.samples.iter().zip(numbers).for_each(|(&sample, &number)| x[sample] = number);
         (x.clone(), AnnotationValues::Numbers(x))
     } else {
-        let (levels, codes) = (groups.levels.clone(), groups.codes.clone());
+        let levels = pick(&groups.levels, &order);
+        let place = |code: &Option<usize>| order.iter().position(|&level| Some(level) == *code);
+        let codes: Vec<Option<usize>> = groups.codes.iter().map(place).collect();
         (point_positions(levels.len(), &codes), AnnotationValues::Categories { levels, codes })
     };
     let mut detail =
         gene_detail(data, row, Some(&Annotation { name: model.column.clone(), values }));
     let figure = &mut detail.figures[0];
+    figure.title = format!("{} by {}", gene_name(data, row), model.column);
     let Body::Plot(plot) = &mut figure.body else { return detail };
+    // Each group keeps the colour that it has in every other figure.
+    for layer in &mut plot.layers {
+        if let Color::Series(place) = layer.color {
+            layer.color = Color::Series(order[place]);
+        }
+    }
     let join = |chains: &mut dyn Iterator<Item = &[usize]>, stroke| {
         let links = chains.flat_map(|chain| chain.windows(2));
         let (from, to) =

@@ -77,6 +77,7 @@ pub fn summary(results: &Results, study: &Study, findings: &Findings) -> Vec<Sum
     {
         summary.push(SummaryValue::new("reference", model.groups.levels[reference].clone()));
     }
+    summary.push(SummaryValue::new("group_column", model.column.clone()));
     summary.extend(findings.summary.iter().cloned());
     summary
 }

@@ -7,6 +7,7 @@ mod pca_columns;
 mod quality;
 mod quality_figures;
 mod shape_check;
+mod swaps;
 
 pub use correlate::Correlate;
 pub use heatmap::ClusteredHeatmap;

@@ -13,6 +13,7 @@ use crate::error::{Result, refuse};
 use crate::figure::{Annotation, Axis, AxisScale, Color, Figure, Layer, Marks, Plot, Stroke};
 use crate::job::Job;
 use crate::math::Matrix;
+use crate::math::moments::dot;
 use crate::stats::pca::{Components, principal_components};
 use crate::stats::spread::{Spread, most_variable};
 
@@ -20,6 +21,8 @@ use crate::stats::spread::{Spread, most_variable};
 const MOST_NAMED: usize = 16;
 /// The headline names a column whose q-value is at most this.
 const NOTEWORTHY: f64 = 0.05;
+/// Among this many samples or more, one that holds this share of a component is all that it shows.
+const LONE_SAMPLE: (usize, f64) = (8, 2.0 / 3.0);
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -46,7 +49,7 @@ pub struct Pca {
 
     /// # Most variable genes
     /// Use only this many genes, those that vary most. With no number, all genes are used.
-    #[schemars(range(min = 2, max = 1_000_000))]
+    #[schemars(range(min = 2, max = 1_000_000), extend("advanced" = true))]
     pub top: Option<usize>,
 
     /// # Components
@@ -116,7 +119,11 @@ impl Analysis for Pca {
         );
         for &component in &shown {
             let best = associations.ranked(&[component]).first().map(|(c, t)| (*c, t[component]));
-            if let Some((column, test)) = best.filter(|(_, test)| test.q_value <= NOTEWORTHY) {
+            if let Some(sample) = lone_sample(found.scores.row(component)) {
+                let (name, id) = (component_name(component), &expression.samples[sample]);
+                headline += &format!(" {name} mostly sets one sample apart: {id}.");
+            } else if let Some((column, test)) = best.filter(|(_, test)| test.q_value <= NOTEWORTHY)
+            {
                 headline += &format!(
                     " {} goes best with {}, which explains {} of it.",
                     component_name(component),
@@ -137,11 +144,13 @@ impl Analysis for Pca {
             SummaryValue::new("genes", genes.len())
                 .shown_as("Genes used", words::count(genes.len())),
         ];
-        summary.extend(
-            (1..)
-                .zip(&shares)
-                .map(|(k, &share)| SummaryValue::new(&format!("variance_explained_{k}"), share)),
-        );
+        summary.extend(shares.iter().enumerate().map(|(k, &share)| {
+            let value = SummaryValue::new(&format!("variance_explained_{}", k + 1), share);
+            match shown.contains(&k) {
+                true => value.shown_as(&component_name(k), words::percent(share)),
+                false => value,
+            }
+        }));
         summary.push(SummaryValue::new("color", color.as_ref().map(|color| color.name.clone())));
         let filled = (found.filled > 0).then(|| {
             format!(
@@ -209,6 +218,13 @@ impl Pca {
     }
 }
 
+/// Ranks would hide such a sample, and credit a column with the little that is left.
+fn lone_sample(scores: &[f64]) -> Option<usize> {
+    let (fewest, share) = LONE_SAMPLE;
+    let total = dot(scores, scores);
+    scores.iter().position(|score| scores.len() >= fewest && score * score > share * total)
+}
+
 struct SampleMap<'a> {
     samples: &'a [String],
     found: &'a Components,
@@ -243,8 +259,13 @@ impl SampleMap<'_> {
             caption += " Lines join samples that belong together.";
         }
         layers.extend(sample_points(self.samples, x, y, color));
-        if self.samples.len() <= MOST_NAMED {
-            let names = Marks::Text { x: x.into(), y: y.into(), text: self.samples.into() };
+        let named: Vec<usize> = match self.samples.len() {
+            few @ ..=MOST_NAMED => (0..few).collect(),
+            _ => [x, y].into_iter().filter_map(lone_sample).collect(),
+        };
+        if !named.is_empty() {
+            let text = pick(self.samples, &named);
+            let names = Marks::Text { x: pick(x, &named), y: pick(y, &named), text };
             layers.push(Layer::new(names, Color::Ink));
         }
         let legend_title = color.map(|color| color.name.clone());

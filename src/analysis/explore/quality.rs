@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 use super::quality_figures::SampleFigures;
+use super::swaps::Swaps;
 use crate::analysis::parts::annotation::{bars, pick};
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::option::AnyColumn;
@@ -54,6 +55,7 @@ struct Checks<'a> {
     totals: Option<Totals>,
     profiles: Profiles,
     likenesses: Vec<Likeness>,
+    swaps: Option<Swaps<'a>>,
 }
 
 impl Analysis for Quality {
@@ -63,8 +65,9 @@ impl Analysis for Quality {
         title: "Sample quality",
         question: "Did any sample fail, or does any stand out?",
         explanation: "Compares the samples' sequencing depth, the spread of their values and how \
-            well each correlates with the rest. A sample that stands out may have failed, or may \
-            be another tissue: find out why before excluding it.",
+            well each correlates with the rest and with its own patient's. A sample that stands out \
+            may have failed, have been swapped or be another tissue: find out why before \
+            excluding it.",
     };
 
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
@@ -86,7 +89,8 @@ impl Analysis for Quality {
         let likeness = |(): &mut (), sample| Likeness::of(sample, samples.len(), &distances);
         let likenesses = job.part(0.05).map(samples.len(), || (), likeness)?;
 
-        let checks = Checks { data, totals: Totals::of(data), profiles, likenesses };
+        let swaps = Swaps::find(&data.sheet, &distances);
+        let checks = Checks { data, totals: Totals::of(data), profiles, likenesses, swaps };
         let medians: Vec<f64> = checks.likenesses.iter().map(|likeness| likeness.median).collect();
         let typical = median_of_present(medians.iter().copied());
         let threshold = correlation_threshold(&medians).filter(|_| checks.has_enough_genes());
@@ -200,6 +204,7 @@ impl Checks<'_> {
                 (threshold.is_some() && likeness.median.is_nan(), "no variation"),
                 (libraries.is_some_and(is_small), "small library"),
                 (2 * self.profiles.missing[sample] > genes, "mostly missing"),
+                (self.swaps.as_ref().is_some_and(|swaps| swaps.suspects(sample)), "possible swap"),
             ];
             words::list(faults.iter().filter(|fault| fault.0).map(|fault| fault.1), "and")
         };
@@ -251,7 +256,7 @@ impl Checks<'_> {
 
     fn notices(&self, typical: f64) -> Vec<Notice> {
         let samples = &self.data.expression.samples;
-        let mut notices = Vec::new();
+        let mut notices: Vec<Notice> = self.swaps.iter().map(|s| s.notice(samples)).collect();
         let copies: Vec<String> = (self.likenesses.iter().enumerate())
             .filter_map(|(sample, likeness)| Some((sample, likeness.closest?)))
             .filter(|&(sample, (other, r))| other < sample && r >= COPY_CORRELATION)
@@ -282,7 +287,8 @@ impl Checks<'_> {
             "A sample stands out if its median correlation with the others is more than \
              {OUTLIER_DEVIATIONS} robust standard deviations (scaled median absolute deviations) \
              below that of the median sample and more than {OUTLIER_RATIO} times as far from \
-             1{library}, or if more than half of its values are missing."
+             1{library}, or if more than half of its values are missing.{}",
+            self.swaps.as_ref().map(Swaps::rule).unwrap_or_default()
         )
     }
 

@@ -151,6 +151,7 @@ impl Analysis for CompareSetStatistics {
         ];
         output.summary.splice(0..0, own);
         output.summary.extend(sets.summary.drain(..).chain(study.summary()));
+        output.summary.push(SummaryValue::new("group_column", study.model.column.clone()));
         output.notices.splice(0..0, study.model.notices.iter().cloned());
         output.notices.append(&mut sets.notices);
         output.methods = format!(

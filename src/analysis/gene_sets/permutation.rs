@@ -27,7 +27,7 @@ pub struct PermutationOptions {
     /// # Permutations
     /// How often the samples are shuffled. More allow smaller p-values. A design with no more
     /// arrangements than this has each tried once.
-    #[schemars(range(min = 19, max = 1_000_000))]
+    #[schemars(range(min = 19, max = 1_000_000), extend("advanced" = true))]
     permutations: usize,
 
     /// # Standardise against

@@ -10,7 +10,7 @@ use super::results::{Presentation, Threshold, Wording};
 use super::study::{Study, catalogue_of};
 use crate::analysis::parts::model::ModelOptions;
 use crate::analysis::parts::sets::SetOptions;
-use crate::analysis::{About, Analysis, Context, Output, Topic, r_script};
+use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
 use crate::data::Notice;
 use crate::data::words::{count, counted, number};
 use crate::error::{Result, refuse};
@@ -129,6 +129,7 @@ impl Analysis for GeneSetTest {
         let words = &mut findings.words;
         words.notices.splice(0..0, study.model.notices.iter().cloned().chain(why_camera));
         words.summary.extend(study.summary());
+        words.summary.push(SummaryValue::new("group_column", study.model.column.clone()));
         let comparison =
             r_script::Comparison::new(&study.data, context.data()?, &study.model, &self.model);
         let in_r = r_script::gene_sets::SetTest::new(comparison, &sets, &study.rows);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::comparison::Comparison;
 use super::groups::{Group, Groups};
-use super::outcome::Outcome;
+use super::outcome::{DAYS_IN_YEAR, Outcome};
 use super::text::{self, UNKNOWN, counts, decimals, estimate_columns};
 use crate::data::{Column, NumberStyle, RowKind, Table, TimeUnit, words};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Marks, Plot, Stroke};
@@ -20,7 +20,7 @@ pub struct CurveOptions {
     /// # Survival at
     /// The time at which to read off survival, in the unit of the time column. By default five
     /// years, or an earlier round time if fewer than a tenth of patients are followed that long.
-    #[schemars(range(min = 0))]
+    #[schemars(range(min = 0), extend("advanced" = true))]
     landmark: Option<f64>,
 
     /// # End of the time axis
@@ -61,8 +61,8 @@ impl<'a> Curves<'a> {
         let times = self.outcome.cohort.times();
         let reach = times[times.len() - (times.len() / 10).max(1)];
         let year = self.outcome.endpoint.unit.map_or(f64::NAN, |unit| match unit {
-            TimeUnit::Days => 365.25,
-            TimeUnit::Weeks => 365.25 / 7.0,
+            TimeUnit::Days => DAYS_IN_YEAR,
+            TimeUnit::Weeks => DAYS_IN_YEAR / 7.0,
             TimeUnit::Months => 12.0,
             TimeUnit::Years => 1.0,
         });
@@ -91,16 +91,20 @@ impl<'a> Curves<'a> {
     pub fn figure(&self, name: &str, title: &str, remark: &str) -> Figure {
         let groups = &self.groups.groups;
         let has_bands = self.options.bands && groups.len() <= MOST_BANDS;
-        let mut layers: Vec<Layer> = groups.iter().filter(|_| has_bands).map(band).collect();
+        let (_, length) = self.outcome.spoken_unit();
+        let on_axis = |times: &[f64]| times.iter().map(|time| time / length).collect::<Vec<f64>>();
+        let bands = groups.iter().filter(|_| has_bands);
+        let mut layers: Vec<Layer> = bands.map(|g| band(g, on_axis(&corners(&g.curve)))).collect();
         for group in groups {
             let Group { label, cohort, curve, .. } = group;
             let median = self.outcome.duration(curve.median().value);
-            let (x, y) = (corners(curve), heights(curve, |step| step.value));
+            let (x, y) = (on_axis(&corners(curve)), heights(curve, |step| step.value));
             let line = Layer::new(Marks::Steps { x, y, stroke: Stroke::Solid }, group.color());
             layers.push(line.in_legend(&format!("{}: median {median}", label.in_full())));
             let censored = cohort.times().iter().zip(cohort.events()).filter(|(_, event)| !**event);
-            let (x, y) = censored.map(|(&time, _)| (time, curve.at(time).value)).unzip();
-            let at_risk = Marks::AtRisk { group: label.name.clone(), times: cohort.times().into() };
+            let (x, y) = censored.map(|(&time, _)| (time / length, curve.at(time).value)).unzip();
+            let at_risk =
+                Marks::AtRisk { group: label.name.clone(), times: on_axis(cohort.times()) };
             layers.extend([Marks::Ticks { x, y }, at_risk].map(|m| Layer::new(m, group.color())));
         }
         layers.extend(self.comparison.map(|test| Layer::new(Marks::Note(test.note()), Color::Ink)));
@@ -144,7 +148,10 @@ impl<'a> Curves<'a> {
             }
             _ => AxisScale::Linear,
         };
-        Axis { max: self.options.until, ..Axis::new(&self.outcome.time_label(), scale).from(0.0) }
+        let (unit, length) = self.outcome.spoken_unit();
+        let label = format!("Time ({})", unit.unwrap_or(&self.outcome.endpoint.time));
+        let max = self.options.until.map(|until| until / length);
+        Axis { max, ..Axis::new(&label, scale).from(0.0) }
     }
 
     /// One row for each group.
@@ -169,7 +176,8 @@ impl<'a> Curves<'a> {
         }
         let help = "When half have had the event. Empty if the curve does not reach one half.";
         let medians = each(&|group| group.curve.median());
-        let words = ["median", "Median survival", help];
+        let unit = self.outcome.unit().map_or(String::new(), |unit| format!(" ({unit})"));
+        let words = ["median", &format!("Median survival{unit}"), help];
         columns.extend(estimate_columns(words, NumberStyle::Decimal, &medians));
         let label = format!("Survival at {}", self.landmark().1);
         let words = ["survival", &label, "Empty if no patient of the group was followed so long."];
@@ -179,8 +187,9 @@ impl<'a> Curves<'a> {
             &each(&|g| self.at_landmark(g)),
         ));
         let follow_up = each(&|group| KaplanMeier::of_follow_up(&group.cohort).median());
+        let label = format!("Median follow-up{unit}");
         columns.push(
-            decimals("median_follow_up", "Median follow-up", follow_up.iter().map(|f| f.value))
+            decimals("median_follow_up", &label, follow_up.iter().map(|f| f.value))
                 .with_help("By the reverse Kaplan-Meier method. Empty if it is not reached."),
         );
         Table::new(name, "Groups", RowKind::Other, columns)
@@ -195,7 +204,11 @@ impl<'a> Curves<'a> {
             groups.iter().flat_map(|g| g.curve.survival.clone()).collect();
         let mut columns = vec![
             Column::text("group", "Group", names),
-            decimals("time", "Time", groups.iter().flat_map(|group| group.curve.times.clone())),
+            decimals(
+                "time",
+                &self.outcome.time_label(),
+                groups.iter().flat_map(|group| group.curve.times.clone()),
+            ),
             counts("at_risk", "At risk", sets().map(|set| set.at_risk())),
             counts("events", "Events", sets().map(|set| set.events)),
         ];
@@ -221,8 +234,8 @@ fn heights(curve: &KaplanMeier, part: fn(&Estimate) -> f64) -> Vec<f64> {
     heights
 }
 
-fn band(group: &Group) -> Layer {
+fn band(group: &Group, x: Vec<f64>) -> Layer {
     let curve = &group.curve;
     let (low, high) = (heights(curve, |step| step.low), heights(curve, |step| step.high));
-    Layer::new(Marks::StepBand { x: corners(curve), low, high }, group.color())
+    Layer::new(Marks::StepBand { x, low, high }, group.color())
 }

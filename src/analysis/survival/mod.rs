@@ -4,6 +4,7 @@ mod comparison;
 mod cox;
 pub mod curves;
 mod findings;
+mod flow;
 pub mod groups;
 mod kaplan_meier;
 mod markers;

@@ -12,6 +12,7 @@ use crate::stats::survival::{Cohort, KaplanMeier};
 
 /// With fewer events than this, no estimate can be relied on.
 const FEW_EVENTS: usize = 20;
+pub const DAYS_IN_YEAR: f64 = 365.25;
 
 // The options that every survival analysis has, through `#[serde(flatten)]`.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -199,12 +200,22 @@ impl Outcome {
         })
     }
 
+    /// The unit for sentences and curves, and its length in the unit of the time column. Nobody
+    /// thinks of several years in days.
+    pub fn spoken_unit(&self) -> (Option<&'static str>, f64) {
+        let is_long = self.cohort.times().last().is_some_and(|&last| last >= 3.0 * DAYS_IN_YEAR);
+        match self.endpoint.unit {
+            Some(TimeUnit::Days) if is_long => (Some("years"), DAYS_IN_YEAR),
+            _ => (self.unit(), 1.0),
+        }
+    }
+
     /// "14.2 months", or "not reached" for NaN.
     pub fn duration(&self, time: f64) -> String {
-        match self.unit() {
+        match self.spoken_unit() {
             _ if time.is_nan() => "not reached".into(),
-            Some(unit) => format!("{} {unit}", words::number(time)),
-            None => words::number(time),
+            (Some(unit), length) => format!("{} {unit}", words::number(time / length)),
+            (None, _) => words::number(time),
         }
     }
 

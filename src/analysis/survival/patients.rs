@@ -5,6 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::flow::{self, Stage};
 use super::outcome::Outcome;
 use super::text::counts;
 use super::variable::{Coding, Variable, rows_of};
@@ -13,6 +14,7 @@ use crate::analysis::r_script;
 use crate::data::option::{AnyColumn, CategoryColumn};
 use crate::data::{Column, ColumnKind, Notice, RowKind, SampleColumn, Table, words};
 use crate::error::{Result, refuse};
+use crate::figure::Figure;
 use crate::math::order;
 use crate::prepare::Prepared;
 use crate::stats::survival::Cohort;
@@ -221,6 +223,40 @@ impl Patients {
             counts("remaining", "Remaining", left),
         ];
         Table::new("flow", "Patient flow", RowKind::Other, columns)
+    }
+
+    pub fn flow_diagram(&self) -> Figure {
+        let losses = |reasons: Vec<(String, usize)>| -> Vec<String> {
+            reasons
+                .iter()
+                .map(|(why, lost)| format!("{} with {why}", words::count(*lost)))
+                .collect()
+        };
+        let no_outcome: Vec<(String, usize)> = (self.outcome.left_out.iter())
+            .map(|(why, ids)| (why.reason().into(), ids.len()))
+            .collect();
+        let incomplete =
+            self.incomplete.iter().map(|(name, ids)| (format!("no {name}"), ids.len()));
+        let eligible = self.eligible.cohort.len();
+        let samples = eligible + no_outcome.iter().map(|(_, lost)| lost).sum::<usize>();
+        let steps = [
+            (Vec::new(), words::counted(samples, "sample")),
+            (losses(no_outcome), words::counted(eligible, "patient") + " with an outcome"),
+            (losses(incomplete.collect()), words::counted(self.cohort.len(), "complete case")),
+        ];
+        let mut stages: Vec<Stage> = (steps.into_iter().enumerate())
+            .filter(|(step, (left_out, _))| *step == 0 || !left_out.is_empty())
+            .map(|(_, (left_out, remaining))| Stage { left_out, remaining: vec![remaining] })
+            .collect();
+        if let Some(last) = stages.last_mut() {
+            let events = words::counted(self.cohort.event_count(), "event");
+            last.remaining.push(format!("Analysed, with {events}"));
+        }
+        flow::figure(&stages)
+    }
+
+    pub fn is_everyone(&self) -> bool {
+        self.outcome.left_out.is_empty() && self.incomplete.is_empty()
     }
 
     /// The usual first table of a paper.

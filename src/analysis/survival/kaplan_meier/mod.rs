@@ -33,6 +33,7 @@ pub struct SurvivalCurves {
 
     /// # Unit of time
     /// What the time column counts, where its name does not say.
+    #[schemars(extend("advanced" = true))]
     time_unit: Unit,
 }
 
@@ -89,8 +90,8 @@ impl Analysis for SurvivalCurves {
         };
         if outcome.unit().is_none() {
             output.notices.push(Notice::info(format!(
-                "The name \"{}\" does not give the unit of time. Choose it to label the axis and \
-                 to read off survival in years.",
+                "The name \"{}\" does not give the unit of time. Choose it among the further options \
+                 to label the axis and to read off survival in years.",
                 outcome.endpoint.time
             )));
         }

@@ -66,13 +66,22 @@ impl Analysis for ChosenModel {
         let outcome = self.outcome.read(&data.sheet, &data.expression.samples)?;
         let genes = find_genes(data, &self.genes)?;
         let (mut adjustment, mut notices) = (self.adjustment.clone(), Vec::new());
-        if genes.is_empty() && adjustment.covariates.is_empty() {
-            adjustment.covariates = clinical_columns(&data.sheet, &outcome, &adjustment);
-            notices.push(Notice::info(format!(
-                "Nothing was chosen, so the model has the sheet's usual clinical columns: {}. Add \
-                 genes to see what they contribute.",
-                words::list(adjustment.covariates.iter().map(|name| &name.0), "and")
-            )));
+        if adjustment.covariates.is_empty() {
+            let usual = clinical_columns(&data.sheet, &outcome, &adjustment);
+            let names = words::list(usual.iter().map(|name| &name.0), "and");
+            if genes.is_empty() {
+                adjustment.covariates = usual;
+                notices.push(Notice::info(format!(
+                    "Nothing was chosen, so the model has the sheet's usual clinical columns: \
+                     {names}. Choose genes, and these columns to adjust for, to see what the genes \
+                     contribute."
+                )));
+            } else if !usual.is_empty() {
+                notices.push(Notice::warning(format!(
+                    "The model has genes alone. To see what they add to the clinical columns, \
+                     adjust for {names}."
+                )));
+            }
         }
         let patients = adjustment.select(data, &outcome, &genes)?;
         if rows_of(&patients.variables).is_empty() {
@@ -107,6 +116,7 @@ impl Analysis for ChosenModel {
         if let Some(second) = self.second.load(context, &job.part(0.3))? {
             second::add(&second, &patients, [&fit.model, &clinical], &mut output, &job.part(0.0))?;
         }
+        output.figures.extend((!patients.is_everyone()).then(|| patients.flow_diagram()));
         Ok(output)
     }
 }

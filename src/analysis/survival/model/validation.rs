@@ -74,7 +74,7 @@ pub fn add(
     output.methods += &format!(
         " Concordance (Harrell et al. 1982) was averaged over {REPEATS} repeats of {FOLDS}-fold \
          cross-validation, refitting the coefficients each time and comparing patients within \
-         folds. The terms were fixed beforehand."
+         folds. The choice of terms was not repeated in each fold."
     );
     if fit.terms.iter().any(|term| term.is_gene) {
         output.notices.push(Notice::info(
