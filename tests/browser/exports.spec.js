@@ -1,14 +1,12 @@
 // Reports, workbooks and figures at a chosen size.
 
-import { inflateRawSync } from "node:zlib";
-import { download, drop, expect, matrixText, openAnalysis, test } from "./support.js";
+import { unzipped } from "./archive.js";
+import { button, download, drop, expect, matrixText, openAnalysis, test } from "./support.js";
 
 const NAME = `=1+<img src=x onerror=alert(1)>&"'`;
 const MATRIX = matrixText(60, 60)
   .replace("G0,", `"${NAME.replace('"', '""')}",`)
   .replaceAll(",S", ",Qzx");
-
-const button = (within, name) => within.getByRole("button", { name, exact: true });
 
 async function run(page, analysis) {
   await openAnalysis(page, analysis);
@@ -27,12 +25,6 @@ async function savedReport(page) {
     .replace(/data:image\/svg\+xml;base64,([^"]*)/g, (_, svg) => String(Buffer.from(svg, "base64")))
     .replace(/data:image\/png;base64,[^"]*/g, "");
   return { html, text };
-}
-
-/** An entry's header ends with the length of its extra field, its name and that field. */
-function unzipped(archive, name) {
-  const at = archive.indexOf(name);
-  return String(inflateRawSync(archive.subarray(at + name.length + archive.readUInt16LE(at - 2))));
 }
 
 test("a report holds the chosen results, and sample ids only on request", async ({ app }) => {
@@ -96,7 +88,7 @@ test("a workbook has the rows that are shown, with names as text", async ({ app 
       formulas: sheet.querySelectorAll("f").length,
       hasNumbers: sheet.querySelector("c:not([t]) > v") !== null,
     };
-  }, sheet);
+  }, String(sheet));
   const names = ["gene", "G59", NAME].map((name) => ["inlineStr", name]);
   expect(found).toEqual({ names, formulas: 0, hasNumbers: true });
 });

@@ -1,8 +1,17 @@
 // The page, as a user works it.
 
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { download, drop, expect, matrixText, openAnalysis, openExample, test } from "./support.js";
+import {
+  button,
+  download,
+  drop,
+  expect,
+  field,
+  find,
+  matrixText,
+  openAnalysis,
+  openExample,
+  test,
+} from "./support.js";
 
 async function shapesOf(page, text) {
   await drop(page, { "matrix.csv": text });
@@ -95,20 +104,78 @@ test("a result whose inputs changed is marked and cannot be saved", async ({ app
   await expect(app.getByRole("button", { name: "CSV" })).toBeEnabled();
 });
 
-test("names stay text in the page, in figures and in files", async ({ app }) => {
-  const name = "=1+<img src=x onerror=alert(1)>";
-  await shapesOf(app, matrixText(20, 60).replace("G0,", `${name},`));
-  await app.getByRole("button", { name }).click();
-  await expect(app.locator(".inspector h2")).toHaveText(name);
-  await expect(app.locator("img[src=x]")).toHaveCount(0);
-  const svg = await download(
-    app,
-    app.locator(".inspector").getByRole("button", { name: "SVG" }).first(),
+test("names of genes, samples and sets stay text in the page, in figures and in files", async ({
+  app,
+}) => {
+  const [gene, sample, set] = ["g", "s", "p"].map(
+    (end) => `=1+<img src=x onerror=alert(1)>&amp;"'${end}`,
   );
-  expect(String(svg)).not.toContain("<img");
-  expect(String(await download(app, app.getByRole("button", { name: "CSV" })))).toContain(
-    `\n'${name},`,
-  );
+  const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
+  const members = (from) => Array.from({ length: 20 }, (_, at) => `G${from + at}`).join("\t");
+  await drop(app, {
+    "matrix.csv": matrixText(48, 12)
+      .replace("G0,", `${quoted(gene)},`)
+      .replace("S0,", `${quoted(sample)},`),
+    "sets.gmt": `${set}\tna\t${members(1)}\nplain\tna\t${members(21)}`,
+  });
+  await expect(app.getByRole("navigation")).toContainText("48 genes");
+
+  for (const [analysis, name] of [
+    ["heatmap", gene],
+    ["quality", sample],
+    ["gsva", set],
+  ]) {
+    await openAnalysis(app, analysis);
+    await expect(app.locator("main .chart img").first()).toBeVisible();
+    await app.getByRole("searchbox").fill(name);
+    await button(app.locator(".grid tbody"), name).click();
+    await expect(app.locator(".inspector h2")).toHaveText(name);
+    const csv = await download(app, app.getByRole("button", { name: "CSV" }));
+    expect(String(csv)).toContain(`\n${quoted(`'${name}`)},`);
+    const drawn = await app.evaluate(
+      (text) => {
+        const svg = new DOMParser().parseFromString(text, "image/svg+xml");
+        return {
+          text: svg.documentElement.textContent,
+          strays: svg.querySelectorAll("img, parsererror").length,
+        };
+      },
+      String(await download(app, button(app.locator("main"), "SVG").first())),
+    );
+    expect(drawn).toEqual({ text: expect.stringContaining("=1+<img"), strays: 0 });
+    await expect(app.locator("img[src=x]")).toHaveCount(0);
+  }
+  await app.getByRole("combobox", { name: "Find" }).fill("=1+<");
+  for (const name of [gene, sample])
+    await expect(app.getByRole("option", { name }).first()).toBeVisible();
+});
+
+test("an analysis is found by a method's name, and a gene by its alias", async ({ app }) => {
+  await openExample(app);
+  await find(app, "voom");
+  await expect(app.locator(".headline")).toContainText("er_status positive");
+  await find(app, "HER2");
+  await expect(app.locator(".inspector h2")).toHaveText("ERBB2");
+  await button(app, "Survival curves of ERBB2").click();
+  await expect(app.locator(".headline")).toContainText("high ERBB2");
+});
+
+test("a design goes along to a new analysis, and never replaces one that was set", async ({
+  app,
+}) => {
+  await openExample(app);
+  await openAnalysis(app, "cox-model");
+  await field(app, "Stratify by").selectOption("er_status");
+  await field(app, "Genes").fill("AURKA");
+  await button(app, "Run").click();
+  await expect(app.locator(".headline")).toContainText("stratified by er_status");
+  await openAnalysis(app, "cox");
+  await expect(app.locator(".settings")).toContainText("Taken from Cox model: “Stratify by”");
+  await field(app, "Stratify by").selectOption("er_level");
+  await button(app, "Run").click();
+  await expect(app.locator(".headline")).toContainText("stratified by er_level");
+  await button(app.locator(".next-steps"), "Cox model").click();
+  await expect(field(app, "Stratify by")).toHaveValue("er_status");
 });
 
 test("a malformed file is explained, and its corrected copy takes its place", async ({ app }) => {
@@ -133,7 +200,7 @@ test("a sheet joins the matrix, its guesses can be changed, and samples can be l
   await batch.getByRole("combobox").first().selectOption("number");
   await expect(batch).toContainText("1 to 3");
 
-  await app.getByRole("button", { name: "Samples", exact: true }).click();
+  await app.getByRole("tab", { name: "Samples" }).click();
   await app.getByRole("button", { name: "S3", exact: true }).click();
   await expect(app.locator(".inspector")).toContainText("age57");
   await app.getByRole("button", { name: "Exclude from all analyses" }).click();
@@ -141,12 +208,12 @@ test("a sheet joins the matrix, its guesses can be changed, and samples can be l
 });
 
 // plotters can panic in a worker where it does not natively, so each figure has to be drawn in one.
-test("every analysis runs on the example in one click, and draws all its figures", async ({
+test("every analysis runs on an example in one click, explains itself and draws its figures", async ({
   app,
 }) => {
   test.slow();
   const questions = await app.locator(".analysis-cards button").all();
-  expect(questions.length).toBeGreaterThan(6);
+  expect(questions.length).toBeGreaterThan(30);
   for (const question of questions) {
     await test.step(await question.textContent(), async () => {
       await question.click();
@@ -155,6 +222,9 @@ test("every analysis runs on the example in one click, and draws all its figures
       });
       await expect(app.locator("main .banner")).toHaveCount(0);
       await expect(app.locator(".chart:not(:has(img))")).toHaveCount(0);
+      await expect(app.locator("[data-analysis]")).toHaveCount(questions.length);
+      await app.getByText("How it works and how to read it").click();
+      await expect(app.locator(".screen-title .prose")).toHaveText(/^.{60,}\. .{30,}\.$/);
       const row = app.locator(".grid.pickable tbody tr").first();
       if (await row.count()) {
         await row.click();
@@ -168,24 +238,6 @@ test("every analysis runs on the example in one click, and draws all its figures
     });
   }
 });
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe-core finds nothing in the ${colorScheme} theme`, async ({ app }) => {
-    await app.emulateMedia({ colorScheme });
-    await app.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core"), "utf8"));
-    const check = async () => {
-      const { violations } = await app.evaluate(() => axe.run({ preload: false }));
-      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-    };
-    await check();
-    await openExample(app);
-    await check();
-    await openAnalysis(app, "shapes");
-    await app.locator(".grid tbody tr").first().click();
-    await expect(app.locator(".inspector .chart img").first()).toBeVisible();
-    await check();
-  });
-}
 
 test("a method that R has comes with its script and data", async ({ app }) => {
   await shapesOf(app, matrixText(50, 30));

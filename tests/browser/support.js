@@ -78,6 +78,16 @@ export async function openAnalysis(page, id) {
   await link.click();
 }
 
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+
+export const field = (page, label) => page.locator(".field").getByLabel(label, { exact: true });
+
+/** Takes the first thing that the box in the top bar finds. */
+export async function find(page, text) {
+  await page.getByRole("combobox", { name: "Find an analysis" }).fill(text);
+  await page.keyboard.press("Enter");
+}
+
 /** Drops files, given as text by name, on the page. */
 export async function drop(page, files) {
   const dataTransfer = await page.evaluateHandle((files) => {

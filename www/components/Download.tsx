@@ -19,6 +19,7 @@ export function Download({ name, content, outdated, prominent, children }: Props
   const failure = useSignal("");
 
   async function save() {
+    if (busy.value) return;
     busy.value = true;
     failure.value = "";
     try {
@@ -38,7 +39,9 @@ export function Download({ name, content, outdated, prominent, children }: Props
       <button
         type="button"
         class={prominent ? "button" : "button quiet"}
-        disabled={outdated || busy.value}
+        disabled={outdated}
+        // Disabling it would drop the keyboard's focus.
+        aria-disabled={busy.value || undefined}
         title={outdated ? "Run the analysis again before you save its result" : `Save ${name}`}
         onClick={save}
       >

@@ -15,6 +15,7 @@ export function FileOption({ id, spec, value, onChange }: Props) {
         {hasBuiltIn && (
           <Select
             id={id}
+            aria-describedby={`${id}-help`}
             entries={spec.built_in}
             blank={spec.default ? undefined : "Automatic"}
             value={String(values[0] ?? "")}

@@ -7,18 +7,35 @@ import { Icon } from "./Icon.tsx";
 import { Unfold } from "./Unfold.tsx";
 
 /** A list this short is shown without a click. */
-const FEW = 4;
+const [FEW, FEW_LETTERS] = [6, 80];
 
-export function Notices({ notices }: { notices: Notice[] }) {
+/** Warnings come first and always show. Notes beyond the `most` first are folded away. */
+export function Notices({ notices, most = Infinity }: { notices: Notice[]; most?: number }) {
   if (notices.length === 0) return null;
+  const notes = notices.filter(({ level }) => level === "info");
+  const warnings = notices.filter(({ level }) => level === "warning");
+  // A single note takes no more room than the line that would unfold it.
+  const folded = notes.length > most + 1 ? notes.splice(most) : [];
+  return (
+    <>
+      <NoticeList notices={[...warnings, ...notes]} />
+      {folded.length > 0 && (
+        <Unfold label={`${folded.length} more notes`}>
+          {() => <NoticeList notices={folded} />}
+        </Unfold>
+      )}
+    </>
+  );
+}
+
+function NoticeList({ notices }: { notices: Notice[] }) {
   return (
     <ul class="notices">
       {notices.map(({ level, text, items }) => (
         <li key={text} class={level}>
           <Icon name={level} />
           <div>
-            {text}
-            <Items label={text} list={items} />
+            {text} <Items label={text} list={items} />
           </div>
         </li>
       ))}
@@ -29,7 +46,8 @@ export function Notices({ notices }: { notices: Notice[] }) {
 function Items({ label, list }: { label: string; list: Notice["items"] }) {
   const items = useMemo(() => parsed(list), [list]);
   if (items.length === 0) return null;
-  if (items.length <= FEW) return <p class="help">{items.join(" · ")}</p>;
+  if (items.length === 1 || (items.length <= FEW && items.join("").length <= FEW_LETTERS))
+    return <span class="help few">{items.join(" · ")}</span>;
   return (
     <Unfold label={`Show all ${count(items.length)}`}>
       {() => (

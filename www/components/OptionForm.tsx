@@ -15,6 +15,8 @@ interface Props {
   options: Options;
   /** Defaults that replace the declared ones. */
   inherited?: Options;
+  /** What the options that were left to the data turned out to be. */
+  guesses?: Options;
   onChange: (options: Options) => void;
 }
 
@@ -26,8 +28,9 @@ export function OptionForm(props: Props) {
       ))}
     </div>
   );
-  const usual = props.specs.filter(({ advanced }) => !advanced);
-  const rare = props.specs.filter(({ advanced }) => advanced);
+  const specs = props.specs.filter((spec) => spec.name in props.options || !isMoot(spec, props));
+  const usual = specs.filter(({ advanced }) => !advanced);
+  const rare = specs.filter(({ advanced }) => advanced);
   return (
     <div class="option-form">
       {usual.length > 0 && fields(usual)}
@@ -40,7 +43,21 @@ export function OptionForm(props: Props) {
   );
 }
 
-function Field({ spec, specs, options, inherited = {}, onChange }: Props & { spec: OptionSpec }) {
+/** An option among the values of a column says nothing until there are values to choose from. */
+function isMoot(spec: OptionSpec, { guesses, inherited, options }: Props): boolean {
+  const values =
+    spec.levels_of && pickable(spec, { ...guesses, ...inherited, ...options }, overview.value);
+  return !!values && values.length < (spec.name === "compare" ? 3 : 1);
+}
+
+function Field({
+  spec,
+  specs,
+  options,
+  inherited = {},
+  guesses = {},
+  onChange,
+}: Props & { spec: OptionSpec }) {
   const id = useId();
   const fallback = inherited[spec.name] ?? spec.default;
   const value = options[spec.name] ?? fallback;
@@ -64,10 +81,13 @@ function Field({ spec, specs, options, inherited = {}, onChange }: Props & { spe
         id={id}
         spec={spec}
         value={value}
-        pickable={pickable(spec, { ...inherited, ...options }, overview.value)}
+        guess={guesses[spec.name]}
+        pickable={pickable(spec, { ...guesses, ...inherited, ...options }, overview.value)}
         onChange={change}
       />
-      <p class="help">{choice?.help || spec.help}</p>
+      <p id={`${id}-help`} class="help">
+        {choice?.help || spec.help}
+      </p>
     </div>
   );
 }

@@ -10,10 +10,17 @@ export interface Props {
   id: string;
   spec: OptionSpec;
   value: unknown;
+  /** What the last run took for it, where that was left to the data. */
+  guess: unknown;
   /** The names in the data that the option can take, or null if it is typed. */
   pickable: string[] | null;
   /** Null stands for the default. */
   onChange: (value: unknown) => void;
+}
+
+/** Ties a control to its label and its help. */
+function labelled(id: string) {
+  return { id, "aria-describedby": `${id}-help` };
 }
 
 const SWITCH: Entry[] = [
@@ -31,7 +38,7 @@ export function OptionInput(props: Props) {
   if (kind.type === "switch") {
     return (
       <Select
-        id={id}
+        {...labelled(id)}
         entries={SWITCH}
         value={text}
         onPick={(picked) => onChange(picked === "true")}
@@ -41,10 +48,10 @@ export function OptionInput(props: Props) {
   if (kind.type === "text" && kind.names === "file") return <FileOption {...props} />;
   if (entries && spec.list) return <Picks {...props} entries={entries} />;
   if (entries) {
-    const blank = spec.default === null || spec.default === "" ? whenUnset(spec) : undefined;
+    const blank = spec.default === null || spec.default === "" ? whenUnset(props) : undefined;
     return (
       <Select
-        id={id}
+        {...labelled(id)}
         entries={entries}
         blank={blank}
         value={text}
@@ -52,26 +59,18 @@ export function OptionInput(props: Props) {
       />
     );
   }
+  if (kind.type === "text" && kind.names === "gene")
+    return <GeneInput input={labelled(id)} genes={listOf(value)} onChange={onChange} />;
   if (spec.list) return <TypedList {...props} />;
-  if (kind.type === "text" && kind.names === "gene") {
-    return (
-      <GeneInput
-        id={id}
-        placeholder="Type a gene"
-        value={text}
-        onPick={(gene) => onChange(gene || null)}
-      />
-    );
-  }
   const isNumber = kind.type === "number";
   return (
     <input
-      id={id}
+      {...labelled(id)}
       type="text"
       inputMode={isNumber ? "decimal" : "text"}
       autocomplete="off"
       spellcheck={false}
-      placeholder={whenUnset(spec)}
+      placeholder={whenUnset(props)}
       value={text}
       onChange={({ currentTarget }) => {
         const typed = currentTarget.value.trim();
@@ -82,7 +81,8 @@ export function OptionInput(props: Props) {
   );
 }
 
-function whenUnset({ needed, guessed }: OptionSpec): string {
+function whenUnset({ spec: { needed, guessed }, guess }: Props): string {
+  if (guess) return `${guess} (automatic)`;
   if (needed) return "Choose…";
   return guessed ? "Automatic" : "Not set";
 }
@@ -97,9 +97,10 @@ function Picks({ id, value, entries, onChange }: Props & { entries: Entry[] }) {
   return (
     <>
       <Select
-        id={id}
+        {...labelled(id)}
         entries={left}
         blank="Add…"
+        acts
         value=""
         onPick={(name) => onChange([...picked, name])}
       />
@@ -112,19 +113,21 @@ function Picks({ id, value, entries, onChange }: Props & { entries: Entry[] }) {
   );
 }
 
-/** Takes a list as it is pasted from a spreadsheet or a paper. */
-function TypedList({ id, spec, value, onChange }: Props) {
-  const ofGenes = spec.kind.type === "text" && spec.kind.names === "gene";
-  const separator = ofGenes ? /[\s,;]+/ : /\s*[\n\t,;]\s*/;
+function TypedList({ id, value, onChange }: Props) {
   return (
     <textarea
-      id={id}
+      {...labelled(id)}
       rows={1}
       spellcheck={false}
-      placeholder={ofGenes ? "Type or paste genes" : "Separate with commas"}
+      placeholder="Separate with commas"
       value={listOf(value).join(", ")}
       onChange={({ currentTarget }) =>
-        onChange(currentTarget.value.trim().split(separator).filter(Boolean))
+        onChange(
+          currentTarget.value
+            .trim()
+            .split(/\s*[\n\t,;]\s*/)
+            .filter(Boolean),
+        )
       }
     />
   );

@@ -9,15 +9,18 @@ export interface Entry {
 
 interface Props {
   id?: string;
+  "aria-describedby"?: string;
   label?: string;
   entries: Entry[];
   /** The text of an entry that stands for no value. */
   blank?: string;
   value: string;
+  /** Each pick has an effect of its own, so keys open the list and do not step through it. */
+  acts?: boolean;
   onPick: (value: string) => void;
 }
 
-export function Select({ id, label, entries, blank, value, onPick }: Props) {
+export function Select({ label, entries, blank, value, acts, onPick, ...attributes }: Props) {
   // A browser measures every entry of a list, so a long one is filled when it is first used.
   const isUsed = useSignal(false);
   const use = () => {
@@ -29,12 +32,13 @@ export function Select({ id, label, entries, blank, value, onPick }: Props) {
   const gone = value !== "" && entries.every((entry) => entry.value !== value);
   return (
     <select
-      id={id}
+      {...attributes}
       aria-label={label}
       value={value}
       disabled={entries.length === 0 && !gone}
       onFocus={use}
       onPointerEnter={use}
+      onKeyDown={acts ? openInstead : undefined}
       onChange={({ currentTarget }) => onPick(currentTarget.value)}
     >
       {blank !== undefined && (
@@ -50,4 +54,17 @@ export function Select({ id, label, entries, blank, value, onPick }: Props) {
       ))}
     </select>
   );
+}
+
+function openInstead(event: KeyboardEvent): void {
+  const select = event.currentTarget as HTMLSelectElement;
+  const wouldPick =
+    /^(\S|Arrow.*|Page.*|Home|End)$/.test(event.key) && !event.ctrlKey && !event.metaKey;
+  if (!wouldPick || !select.showPicker) return;
+  try {
+    select.showPicker();
+    event.preventDefault();
+  } catch {
+    // A frame from another site may not open it. The key then works as usual.
+  }
 }

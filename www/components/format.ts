@@ -15,6 +15,11 @@ export function counted(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
+/** "a, b and c". */
+export function list(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
 export function cellText(column: Column, row: number): string {
   const cell = cellsOf(column)[row] ?? "";
   if (typeof cell === "string") return cell;

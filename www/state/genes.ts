@@ -18,9 +18,11 @@ export function symbolOf(id: string): string | undefined {
   return symbols.value.get(id) || undefined;
 }
 
-/** The ids and symbols that start with these letters, in any case. */
-export function namesStarting(letters: string): string[] {
+export const geneCount = computed(() => columns.value[0]?.length ?? 0);
+
+/** The first ids and symbols that start with these letters, in any case. */
+export function namesStarting(letters: string, most: number): string[] {
   const start = letters.toLowerCase();
   const matches = columns.value.flat().filter((name) => name.toLowerCase().startsWith(start));
-  return [...new Set(matches)].sort();
+  return [...new Set(matches)].sort().slice(0, most);
 }

@@ -36,7 +36,7 @@ async function fetchDetail(picked: Selection, { inputs, analysis, options }: Rec
   await detail.fill((watch) => started().engine.ask(inputs, task, watch));
   // What was typed may have been an alias, and tables know the gene by its id.
   const id = detail.value.value?.gene;
-  if (id && picked.kind === "gene" && selection.value === picked)
+  if (id && id !== picked.name && picked.kind === "gene" && selection.value === picked)
     selection.value = { ...picked, name: id };
 }
 

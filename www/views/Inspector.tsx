@@ -2,28 +2,34 @@
 
 import { useEffect } from "preact/hooks";
 import { Chart } from "../components/chart/Chart.tsx";
-import { IconButton } from "../components/Icon.tsx";
+import { Icon, IconButton } from "../components/Icon.tsx";
 import { Notices } from "../components/Notices.tsx";
 import { Status } from "../components/Status.tsx";
 import { RowFacts, SmallTable } from "../components/table/SmallTable.tsx";
 import { rowNamed } from "../engine/columns.ts";
 import type { Table } from "../engine/types.ts";
 import { analysisNamed } from "../state/analyses.ts";
+import { openForGene } from "../state/carrying.ts";
 import { excludedSamples, overview, setExcluded } from "../state/data.ts";
 import { symbolOf } from "../state/genes.ts";
+import { screen } from "../state/navigation.ts";
 import { clearSelection, detail, inspect, type Selection } from "../state/selection.ts";
+import { isSuited } from "../state/suggestions.ts";
+import { usePanelFocus } from "./focus.ts";
 
 export function Inspector({ selection }: { selection: Selection }) {
   useEffect(() => {
-    const closeOnEscape = ({ key }: KeyboardEvent) => key === "Escape" && clearSelection();
+    const closeOnEscape = ({ key }: KeyboardEvent) =>
+      key === "Escape" && !document.querySelector(":popover-open") && clearSelection();
     addEventListener("keydown", closeOnEscape);
     return () => removeEventListener("keydown", closeOnEscape);
   }, []);
 
   const { kind, name } = selection;
+  const panel = usePanelFocus(selection);
   const symbol = kind === "gene" && symbolOf(name);
   return (
-    <aside class="inspector" aria-label={`The ${kind} ${name}`}>
+    <aside ref={panel} tabIndex={-1} class="inspector" aria-label={`The ${kind} ${name}`}>
       <header>
         <div>
           <span class="eyebrow">{kind}</span>
@@ -37,7 +43,7 @@ export function Inspector({ selection }: { selection: Selection }) {
   );
 }
 
-function Detail({ name, from }: Selection) {
+function Detail({ kind, name, from }: Selection) {
   const look = detail.value.value;
   const outdated = !!from && analysisNamed(from.recipe.analysis)?.outdated.value;
   const results = from?.report.tables.find(
@@ -50,6 +56,7 @@ function Detail({ name, from }: Selection) {
         <>
           <p class="detail-headline">{look.headline}</p>
           <Notices notices={look.notices} />
+          {kind === "gene" && <GeneSteps gene={symbolOf(name) ?? name} />}
           {look.figures.map((sized) => (
             <Chart
               key={sized.figure.name}
@@ -69,6 +76,23 @@ function Detail({ name, from }: Selection) {
       )}
       {!detail.activity.value && <Facts title="In the results" table={results} name={name} />}
     </>
+  );
+}
+
+function GeneSteps({ gene }: { gene: string }) {
+  const steps = ["kaplan-meier", "cox-model"]
+    .flatMap((id) => (id === screen.value ? [] : (analysisNamed(id) ?? [])))
+    .filter(isSuited);
+  if (steps.length === 0) return null;
+  return (
+    <div class="next-steps">
+      {steps.map((step) => (
+        <button key={step} type="button" onClick={() => openForGene(step, gene)}>
+          {step.entry.about.title} of {gene}
+          <Icon name="arrow" />
+        </button>
+      ))}
+    </div>
   );
 }
 

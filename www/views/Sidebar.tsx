@@ -1,46 +1,80 @@
+import type { ComponentChildren } from "preact";
 import { counted } from "../components/format.ts";
-import { Icon } from "../components/Icon.tsx";
+import { Icon, type IconName, TOPIC_ICONS } from "../components/Icon.tsx";
 import { rowNames } from "../engine/columns.ts";
 import { type AnalysisState, analysisNamed, topics } from "../state/analyses.ts";
+import { openInStudy } from "../state/carrying.ts";
 import { inputs, prepared } from "../state/data.ts";
-import { DATA_SCREEN, goTo, openAnalysis, SAVE_SCREEN, screen } from "../state/navigation.ts";
+import { DATA_SCREEN, goTo, SAVE_SCREEN, screen } from "../state/navigation.ts";
 
+/** On a narrow screen it is a popover, which the top bar's menu button opens. */
 export function Sidebar() {
   const current = analysisNamed(screen.value);
   return (
-    <nav class="sidebar" aria-label="Data and analyses">
-      <button
-        type="button"
-        class="data-link"
-        aria-current={screen.value === DATA_SCREEN ? "page" : undefined}
-        onClick={() => goTo(DATA_SCREEN)}
-      >
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the clicks come from the buttons inside
+    <nav
+      id="sidebar"
+      class="sidebar"
+      popover="auto"
+      aria-label="Data and analyses"
+      onClick={closeOnPick}
+    >
+      <ScreenLink id={DATA_SCREEN} icon="table">
         <span>
           Your data
           <small>{dataInBrief()}</small>
         </span>
-      </button>
+      </ScreenLink>
+      <hr />
       {topics.value.map(({ topic, analyses }) => (
         <details key={topic} name="topics" open={current?.entry.about.topic === topic}>
           <summary>
+            <Icon name={TOPIC_ICONS[topic]} />
             {topic}
-            {analyses.some(({ result }) => result.activity.value) && <Spinner />}
+            <TopicMark analyses={analyses} />
           </summary>
           {analyses.map((analysis) => (
             <AnalysisLink key={analysis.entry.about.id} analysis={analysis} />
           ))}
         </details>
       ))}
-      <button
-        type="button"
-        class="save-link"
-        aria-current={screen.value === SAVE_SCREEN ? "page" : undefined}
-        onClick={() => goTo(SAVE_SCREEN)}
-      >
+      <hr />
+      <ScreenLink id={SAVE_SCREEN} icon="drop">
         Save and share
-        <Icon name="drop" />
-      </button>
+      </ScreenLink>
+      <ScreenLink id="lessons" icon="book">
+        Lessons
+      </ScreenLink>
     </nav>
+  );
+}
+
+function closeOnPick({ target, currentTarget }: Event): void {
+  if ((target as Element).closest("button")) (currentTarget as HTMLElement).togglePopover(false);
+}
+
+function ScreenLink(props: { id: string; icon: IconName; children: ComponentChildren }) {
+  return (
+    <button
+      type="button"
+      aria-current={screen.value.split("/")[0] === props.id ? "page" : undefined}
+      onClick={() => goTo(props.id)}
+    >
+      <Icon name={props.icon} />
+      {props.children}
+    </button>
+  );
+}
+
+/** So that results can be found again under a topic that is folded. */
+function TopicMark({ analyses }: { analyses: AnalysisState[] }) {
+  if (analyses.some(({ result }) => result.activity.value)) return <Spinner />;
+  const results = analyses.filter(({ result }) => result.value.value).length;
+  if (results === 0) return null;
+  return (
+    <span class="tally" role="img" aria-label={counted(results, "result")}>
+      {results}
+    </span>
   );
 }
 
@@ -59,7 +93,7 @@ function AnalysisLink({ analysis }: { analysis: AnalysisState }) {
       title={question}
       data-analysis={id}
       aria-current={screen.value === id ? "page" : undefined}
-      onClick={() => openAnalysis(analysis)}
+      onClick={() => openInStudy(analysis)}
     >
       {title}
       <Mark analysis={analysis} />

@@ -1,34 +1,30 @@
 import { takeUpdate } from "../boot/offline.ts";
-import { GeneInput } from "../components/GeneInput.tsx";
 import { Icon, IconButton } from "../components/Icon.tsx";
-import { analysisNamed } from "../state/analyses.ts";
-import { prepared } from "../state/data.ts";
-import { screen } from "../state/navigation.ts";
-import { inspect } from "../state/selection.ts";
 import { services } from "../state/services.ts";
 import { switchTheme, theme } from "../state/theme.ts";
+import { Finder } from "./Finder.tsx";
+import { focusTitle, usePopoverFocus, useScreenFocus } from "./focus.ts";
+import { Privacy } from "./Privacy.tsx";
 
 export function TopBar() {
   const isDark = theme.value === "dark";
+  useScreenFocus();
+  usePopoverFocus();
   return (
     <header class="top-bar">
+      <button type="button" class="button primary skip" onClick={() => focusTitle()}>
+        Skip to the content
+      </button>
+      <button type="button" class="icon-button menu" aria-label="Menu" popovertarget="sidebar">
+        <Icon name="menu" />
+      </button>
       <span class="brand">
         <Icon name="curve" />
         Ogive
       </span>
-      {prepared.value.value && (
-        <div class="search">
-          <Icon name="search" />
-          <GeneInput label="Look up a gene" placeholder="Look up a gene" value="" onPick={lookUp} />
-        </div>
-      )}
+      {services.value && <Finder />}
       <span class="spacer" />
-      {services.value && (
-        <span class="assurance">
-          <Icon name="lock" />
-          Your files stay on this computer
-        </span>
-      )}
+      {services.value && <Privacy />}
       {services.value?.hasUpdate && (
         <button
           type="button"
@@ -47,10 +43,6 @@ export function TopBar() {
       />
     </header>
   );
-}
-
-function lookUp(gene: string): void {
-  if (gene) inspect(gene, analysisNamed(screen.value)?.result.value.value ?? null);
 }
 
 function Threads() {

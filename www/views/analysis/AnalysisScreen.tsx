@@ -1,12 +1,15 @@
 // Any analysis: its question, its form and its result.
 
+import { list } from "../../components/format.ts";
 import { Banner } from "../../components/Notices.tsx";
 import { OptionForm } from "../../components/OptionForm.tsx";
 import { Status } from "../../components/Status.tsx";
 import { Unfold } from "../../components/Unfold.tsx";
 import type { AnalysisState } from "../../state/analyses.ts";
-import { sharedOptions } from "../../state/data.ts";
-import { DATA_SCREEN, goTo } from "../../state/navigation.ts";
+import { carried } from "../../state/carrying.ts";
+import { inputs, sharedOptions } from "../../state/data.ts";
+import { guessesOf } from "../../state/guesses.ts";
+import { DATA_SCREEN, goTo, openWithExample } from "../../state/navigation.ts";
 import { clearSelection } from "../../state/selection.ts";
 import { ResultView } from "./ResultView.tsx";
 
@@ -15,12 +18,13 @@ export function AnalysisScreen({ analysis }: { analysis: AnalysisState }) {
   const result = analysis.result.value.value;
   const lacking = analysis.lacking.value;
   const outdated = analysis.outdated.value;
+  const isBusy = analysis.result.activity.value;
   return (
     <>
       <header class="screen-title">
-        <span class="eyebrow">{about.title}</span>
+        <span class="eyebrow">{[...new Set([about.topic, about.title])].join(" · ")}</span>
         <h1>{about.question}</h1>
-        <Unfold label="How it works and how to read it">
+        <Unfold label="How it works and how to read it" open={!analysis.canRun.peek()}>
           {() => <p class="prose">{about.explanation}</p>}
         </Unfold>
       </header>
@@ -29,9 +33,15 @@ export function AnalysisScreen({ analysis }: { analysis: AnalysisState }) {
         <Banner
           tone="warning"
           action={
-            <button type="button" class="button" onClick={() => goTo(DATA_SCREEN)}>
-              Go to your data
-            </button>
+            inputs.value.files.length === 0 ? (
+              <button type="button" class="button" onClick={() => openWithExample(analysis)}>
+                Try it on an example
+              </button>
+            ) : (
+              <button type="button" class="button" onClick={() => goTo(DATA_SCREEN)}>
+                Go to your data
+              </button>
+            )
           }
         >
           This analysis needs {lacking}.
@@ -40,16 +50,34 @@ export function AnalysisScreen({ analysis }: { analysis: AnalysisState }) {
         <Settings analysis={analysis} />
       )}
 
-      <Status slot={analysis.result} />
-      {outdated && !analysis.result.activity.value && (
-        <Banner tone="warning">
-          The data or the options have changed since this result was computed. Run the analysis
-          again to bring it up to date.
-        </Banner>
-      )}
+      <div class="standing">
+        <Status slot={analysis.result} />
+        {outdated && !isBusy && !analysis.result.error.value && (
+          <Banner
+            tone="warning"
+            action={
+              analysis.canRun.value && (
+                <button type="button" class="button" onClick={() => run(analysis)}>
+                  Update it
+                </button>
+              )
+            }
+          >
+            The data or the options have changed since this result was computed.
+          </Banner>
+        )}
+      </div>
+      <span class="unseen" aria-live="polite">
+        {result && !outdated && !isBusy && "The result is ready."}
+      </span>
       {result && <ResultView result={result} outdated={outdated} />}
     </>
   );
+}
+
+function run(analysis: AnalysisState): void {
+  clearSelection();
+  analysis.run();
 }
 
 function Settings({ analysis }: { analysis: AnalysisState }) {
@@ -57,18 +85,23 @@ function Settings({ analysis }: { analysis: AnalysisState }) {
   const isCurrent = analysis.result.value.value && !analysis.outdated.value;
   if (options.length === 0 && isCurrent) return null;
 
-  function run(event: Event) {
+  const taken = carried.get(analysis.options.value);
+  const unset = options.filter(
+    ({ needed, name }) => needed && !(name in analysis.recipe.value.options),
+  );
+
+  function submit(event: Event) {
     event.preventDefault();
-    clearSelection();
-    analysis.run();
+    run(analysis);
   }
 
   return (
-    <form class="card settings" onSubmit={run}>
+    <form class="card settings" onSubmit={submit}>
       <OptionForm
         specs={options}
         options={analysis.options.value}
         inherited={sharedOptions.value}
+        guesses={guessesOf(analysis)}
         onChange={(changed) => {
           analysis.options.value = changed;
         }}
@@ -80,6 +113,14 @@ function Settings({ analysis }: { analysis: AnalysisState }) {
       >
         Run
       </button>
+      {taken && (
+        <p class="help">
+          Taken from {taken.from}: {list(taken.labels.map((label) => `“${label}”`))}.
+        </p>
+      )}
+      {unset.length > 0 && (
+        <p class="help">To run it, fill in {list(unset.map(({ label }) => `“${label}”`))}.</p>
+      )}
     </form>
   );
 }

@@ -5,6 +5,7 @@ import { Icon } from "../../components/Icon.tsx";
 import { cellsOf, rowNames } from "../../engine/columns.ts";
 import type { Table } from "../../engine/types.ts";
 import { analysisNamed } from "../../state/analyses.ts";
+import { geneCount } from "../../state/genes.ts";
 import { openAnalysis, screen } from "../../state/navigation.ts";
 
 const HEATMAP_ROWS = 50;
@@ -18,6 +19,8 @@ export function GeneListActions({ table, rows }: { table: Table; rows: number[] 
   const listed =
     qValues && isWhole ? rows.filter((row) => Number(cellsOf(qValues)[row]) <= FDR) : rows;
   const these = listed.length < rows.length ? `the ${count(listed.length)} at 5% FDR` : "these";
+  // Without a search or a q-value, nothing has picked these genes out from the others.
+  const isPicked = !!qValues || rows.length < geneCount.value / 2;
 
   function action(id: string, label: string, chosen: number[]) {
     const analysis = analysisNamed(id);
@@ -39,7 +42,8 @@ export function GeneListActions({ table, rows }: { table: Table; rows: number[] 
   return (
     <>
       {rows.length > 1 && action("heatmap", `Heatmap of ${first}`, rows.slice(0, HEATMAP_ROWS))}
-      {listed.length >= FEWEST_FOR_SETS &&
+      {isPicked &&
+        listed.length >= FEWEST_FOR_SETS &&
         listed.length <= MOST_FOR_SETS &&
         action("over-representation", `Gene sets in ${these}`, listed)}
     </>

@@ -4,16 +4,18 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { Chart } from "../../components/chart/Chart.tsx";
 import { isWide } from "../../components/chart/sizes.ts";
-import { Download } from "../../components/Download.tsx";
 import { Notices } from "../../components/Notices.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
 import type { Filter } from "../../components/table/rows.ts";
 import type { Hotspot, SizedFigure } from "../../engine/types.ts";
 import type { Result } from "../../state/analyses.ts";
 import { inspect, selection, selectSample } from "../../state/selection.ts";
-import { started } from "../../state/services.ts";
-import { Products } from "./Products.tsx";
+import { Methods } from "./Methods.tsx";
+import { NextSteps } from "./NextSteps.tsx";
 import { ResultTables } from "./ResultTables.tsx";
+
+/** Further notes are folded away, so that the first figures are in sight. */
+const MOST_NOTES = 3;
 
 export function ResultView({ result, outdated }: { result: Result; outdated: boolean }) {
   const { report, recipe } = result;
@@ -34,8 +36,8 @@ export function ResultView({ result, outdated }: { result: Result; outdated: boo
 
   // One row of figures stands above the table, near enough for the links between them to be seen.
   const leading = report.figures.slice(0, 2).some(isWide) ? 1 : 2;
-  const charts = (figures: SizedFigure[]) => (
-    <div class="charts">
+  const charts = (figures: SizedFigure[], layout: string) => (
+    <div class={`charts ${layout}`}>
       {figures.map((sized) => (
         <Chart
           key={sized.figure.name}
@@ -54,54 +56,15 @@ export function ResultView({ result, outdated }: { result: Result; outdated: boo
       <section class="card verdict">
         <h2 class="headline">{report.headline}</h2>
         <Tiles tiles={report.summary.flatMap(({ shown }) => (shown ? [shown] : []))} />
-        <Notices notices={report.notices} />
-        {!outdated && <Products result={result} />}
+        <Notices notices={report.notices} most={MOST_NOTES} />
+        {!outdated && <NextSteps result={result} />}
       </section>
-      {charts(report.figures.slice(0, leading))}
+      {charts(report.figures.slice(0, leading), "row")}
       <div ref={tables}>
         <ResultTables result={result} outdated={outdated} filter={filter} />
       </div>
-      {charts(report.figures.slice(leading))}
+      {charts(report.figures.slice(leading), "packed")}
       <Methods result={result} outdated={outdated} />
     </div>
-  );
-}
-
-function Methods({ result, outdated }: { result: Result; outdated: boolean }) {
-  const { report } = result;
-  const { inputs, analysis, options } = result.recipe;
-  const file = async () => new Blob([report.methods_file], { type: "text/markdown" });
-  const script = async () => {
-    const parts = await started().engine.ask(inputs, { kind: "r_bundle", analysis, options });
-    return new Blob(parts, { type: "application/zip" });
-  };
-  return (
-    <section class="card methods">
-      <header>
-        <h2>Methods, for your paper</h2>
-        <Download name={`${analysis}-methods.md`} outdated={outdated} content={file}>
-          Text
-        </Download>
-        {report.has_r_script && (
-          <Download
-            name={`${analysis}-r-script-with-data.zip`}
-            outdated={outdated}
-            content={script}
-          >
-            R script
-          </Download>
-        )}
-      </header>
-      {report.methods.map((paragraph) => (
-        <p key={paragraph} class="prose">
-          {paragraph}
-        </p>
-      ))}
-      <ul class="references">
-        {report.references.map((reference) => (
-          <li key={reference}>{reference}</li>
-        ))}
-      </ul>
-    </section>
   );
 }

@@ -7,7 +7,6 @@ import { Banner, Notices } from "../../components/Notices.tsx";
 import { OptionForm } from "../../components/OptionForm.tsx";
 import { Status } from "../../components/Status.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
-import { SmallTable } from "../../components/table/SmallTable.tsx";
 import { rowNames } from "../../engine/columns.ts";
 import type { DataOverview, Scale } from "../../engine/types.ts";
 import {
@@ -19,16 +18,18 @@ import {
   setSharedOptions,
   sharedOptions,
 } from "../../state/data.ts";
-import { closeData, openAnalysis } from "../../state/navigation.ts";
+import { closeData } from "../../state/navigation.ts";
 import { acceptFiles } from "../../state/opening.ts";
 import { origin, returnToOrigin } from "../../state/products.ts";
 import { started } from "../../state/services.ts";
-import { AnalysisCards } from "../AnalysisCards.tsx";
 import { Files } from "./Files.tsx";
+import { FirstSteps } from "./FirstSteps.tsx";
 import { OpenQuestions } from "./Questions.tsx";
 import { SampleSheet } from "./SampleSheet.tsx";
 
 const SCALES: Record<Scale, string> = { counts: "Counts", linear: "Linear", log: "Log" };
+
+const MOST_NOTES = 6;
 
 export function DataScreen() {
   const data = overview.value;
@@ -57,27 +58,21 @@ export function DataScreen() {
         </button>
       )}
       {problem && <Banner tone="problem">{problem}</Banner>}
-      {data && <Summary data={data} />}
-      <Status slot={prepared} />
       <OpenQuestions />
+      {data ? <Summary data={data} /> : <Notices notices={notices()} />}
+      <Status slot={prepared} />
+      {data && <FirstSteps />}
+      {data && <h2 class="section-title">Change how it was read</h2>}
       <div class={data ? "columns" : undefined}>
         <Files />
         {data && <Preparation />}
       </div>
-      {data && (
-        <>
-          <h2 class="section-title">What would you like to know?</h2>
-          <AnalysisCards onOpen={(analysis) => openAnalysis(analysis)} />
-          <SampleSheet data={data} />
-          <section class="card">
-            <h2>The first values, as they were read</h2>
-            <SmallTable table={data.preview} />
-          </section>
-        </>
-      )}
+      {data && <SampleSheet data={data} />}
     </>
   );
 }
+
+const notices = () => reading.value.value?.review.notices ?? [];
 
 function Summary({ data }: { data: DataOverview }) {
   const kept = prepared.value.value;
@@ -85,7 +80,7 @@ function Summary({ data }: { data: DataOverview }) {
     part === undefined || part === all ? count(all) : `${count(part)} of ${count(all)}`;
   const scale = kept?.scale ?? data.scale.scale;
   return (
-    <section class="card">
+    <section class="card understood" aria-label="What was understood">
       <Tiles
         tiles={[
           ["Genes", outOf(kept ? rowNames(kept.genes).length : undefined, data.genes)],
@@ -94,6 +89,7 @@ function Summary({ data }: { data: DataOverview }) {
           ["Sample columns", count(data.columns.length)],
         ]}
       />
+      <Notices notices={notices()} most={MOST_NOTES} />
     </section>
   );
 }

@@ -1,6 +1,5 @@
 import { fileSize } from "../../components/format.ts";
 import { Icon, IconButton } from "../../components/Icon.tsx";
-import { Notices } from "../../components/Notices.tsx";
 import { Unfold } from "../../components/Unfold.tsx";
 import { decisions, inputs, reading, removeFile } from "../../state/data.ts";
 import { Answer, Question } from "./Questions.tsx";
@@ -23,7 +22,6 @@ export function Files() {
       <h2>Files</h2>
       {list(files.slice(0, SHOWN_AT_FIRST))}
       {more.length > 0 && <Unfold label={`${more.length} more`}>{() => list(more)}</Unfold>}
-      <Notices notices={reading.value.value?.review.notices ?? []} />
     </section>
   );
 }
@@ -38,12 +36,10 @@ function FileRow({ file }: { file: File }) {
     <li>
       <div class="file">
         <Icon name="file" />
-        <div>
-          <strong>{file.name}</strong>
-          <p class="help">
-            {[fileSize(file.size), summary?.description].filter(Boolean).join(" · ")}
-          </p>
-        </div>
+        <strong>{file.name}</strong>
+        <p class="help">
+          {[fileSize(file.size), summary?.description].filter(Boolean).join(" · ")}
+        </p>
         {role && <Answer decision={role} />}
         <IconButton
           icon="close"

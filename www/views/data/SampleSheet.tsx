@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { count } from "../../components/format.ts";
+import { RowKeys } from "../../components/RowKeys.tsx";
 import { Tabs } from "../../components/Tabs.tsx";
 import { DataTable } from "../../components/table/DataTable.tsx";
-import type { ColumnOverview, DataOverview } from "../../engine/types.ts";
+import { SmallTable } from "../../components/table/SmallTable.tsx";
+import type { ColumnKind, ColumnOverview, DataOverview } from "../../engine/types.ts";
 import { decisions } from "../../state/data.ts";
 import { selection, selectSample } from "../../state/selection.ts";
 import { Answer, Question } from "./Questions.tsx";
@@ -10,25 +12,37 @@ import { Answer, Question } from "./Questions.tsx";
 const TABS = [
   { name: "columns", title: "Columns of the sample sheet" },
   { name: "samples", title: "Samples" },
+  { name: "values", title: "First values of the matrix" },
 ];
 
+const KINDS: Record<ColumnKind, string> = {
+  number: "Numbers",
+  category: "Groups",
+  date: "Dates",
+  text: "Ids or free text",
+};
+
 export function SampleSheet({ data }: { data: DataOverview }) {
-  const opened = useSignal("columns");
-  if (data.columns.length === 0) return null;
+  const opened = useSignal("");
+  const tabs = TABS.slice(data.columns.length === 0 ? 1 : 0);
+  const current = (tabs.find(({ name }) => name === opened.value) ?? tabs[0])?.name ?? "";
   return (
     <section class="card flush">
-      <Tabs tabs={TABS} current={opened.value} opened={opened} />
-      {opened.value === "columns" ? (
-        <Columns columns={data.columns} />
-      ) : (
-        <DataTable
-          key={data.samples}
-          table={data.samples}
-          fileName="samples-as-read.csv"
-          selected={selection.value?.name}
-          onPick={(name) => selectSample(name, null)}
-        />
-      )}
+      <Tabs tabs={tabs} current={current} opened={opened}>
+        {current === "columns" && <Columns columns={data.columns} />}
+        {current === "values" && <SmallTable table={data.preview} />}
+        {current === "samples" && (
+          <RowKeys>
+            <DataTable
+              key={data.samples}
+              table={data.samples}
+              fileName="samples-as-read.csv"
+              selected={selection.value?.name}
+              onPick={(name) => selectSample(name, null)}
+            />
+          </RowKeys>
+        )}
+      </Tabs>
     </section>
   );
 }
@@ -66,7 +80,7 @@ function ColumnRow({ column }: { column: ColumnOverview }) {
   return (
     <tr>
       <th scope="row">{column.name}</th>
-      <td class="kind">{type ? <Answer decision={type} /> : column.kind}</td>
+      <td class="kind">{type ? <Answer decision={type} /> : KINDS[column.kind]}</td>
       <td class="number">{count(column.missing)}</td>
       <td class="values">
         {column.description}

@@ -1,0 +1,70 @@
+// The few analyses that are worth offering: first for the data, then after each result.
+
+import { computed } from "@preact/signals";
+import type { Topic } from "../engine/types.ts";
+import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
+import { decisions, overview } from "./data.ts";
+
+const MOST_FIRST = 6;
+const MOST_NEXT = 3;
+
+const FIRST = "quality pca time-windows kaplan-meier markers differential gene-sets shapes heatmap";
+
+/** The likeliest first. An analysis that is not here leads to the others of its topic. */
+const NEXT: Record<string, string> = {
+  prepare: "quality pca",
+  quality: "pca kaplan-meier differential shapes",
+  pca: "time-windows kaplan-meier differential heatmap projection",
+  heatmap: "mixture pca",
+  correlate: "pca shapes",
+  shapes: "markers shape-enrichment box-cox",
+  "box-cox": "shapes",
+  "kaplan-meier": "cox-model markers cox",
+  markers: "cox forest cox-model",
+  cox: "cox-model markers forest",
+  "cox-model": "markers cox forest",
+  forest: "forest-comparison cox-model",
+  differential: "compare-methods gene-sets",
+  "compare-methods": "differential gene-sets",
+  network: "over-representation heatmap",
+  "gene-sets": "compare-set-statistics gsva",
+  "over-representation": "network heatmap",
+};
+
+/** The topics that the sample sheet has no columns for. */
+const unsuited = computed(() => {
+  const columns = overview.value?.columns ?? [];
+  const statuses = decisions().flatMap(({ key }) => key.match(/^event:(.*)/)?.[1] ?? []);
+  const isStatus = (name: string) => name === "survival_event" || statuses.includes(name);
+  const hasGroups = columns.some(({ name, kind }) => kind === "category" && !isStatus(name));
+  const suits: [Topic, boolean][] = [
+    ["Survival", columns.some(({ name }) => isStatus(name))],
+    ["Differential expression", hasGroups],
+    ["Time to diagnosis", columns.some(({ name }) => /(to|before).?diagnosis/i.test(name))],
+  ];
+  return suits.flatMap(([topic, isSuited]) => (isSuited ? [] : [topic]));
+});
+
+/** Some analyses compare groups under another topic. */
+export function isSuited({ entry, lacking }: AnalysisState): boolean {
+  const comparesGroups = entry.options.some(({ name }) => name === "contrast");
+  const topic = comparesGroups ? "Differential expression" : entry.about.topic;
+  return !lacking.value && (entry.about.id === "network" || !unsuited.value.includes(topic));
+}
+
+function suited(ids: string): AnalysisState[] {
+  return ids
+    .split(" ")
+    .flatMap((id) => analysisNamed(id) ?? [])
+    .filter(isSuited);
+}
+
+export const firstSteps = computed(() => suited(FIRST).slice(0, MOST_FIRST));
+
+export function stepsAfter(analysis: AnalysisState): AnalysisState[] {
+  const { id, topic } = analysis.entry.about;
+  const listed = NEXT[id];
+  const others = analyses.value.filter((other) => other.entry.about.topic === topic);
+  const next = listed ? suited(listed) : others.filter((other) => other !== analysis);
+  return next.filter(({ lacking }) => !lacking.value).slice(0, MOST_NEXT);
+}
