@@ -130,7 +130,8 @@ test("an oncologist goes from a TPM matrix and a workbook to a validated marker"
     expect([gene.hazard_ratio > 1.3, gene.p_value < 0.001]).toEqual([true, true]);
     const flow = await figure("flow");
     for (const text of [
-      "179 samples",
+      "180 samples",
+      "1 excluded",
       "6 with no time",
       "4 with no Stage",
       `${complete.length} complete`,

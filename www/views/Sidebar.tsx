@@ -5,7 +5,7 @@ import { rowNames } from "../engine/columns.ts";
 import { type AnalysisState, analysisNamed, topics } from "../state/analyses.ts";
 import { openInStudy } from "../state/carrying.ts";
 import { inputs, prepared } from "../state/data.ts";
-import { DATA_SCREEN, goTo, SAVE_SCREEN, screen } from "../state/navigation.ts";
+import { DATA_SCREEN, goTo, LESSONS_SCREEN, SAVE_SCREEN, screen } from "../state/navigation.ts";
 
 /** On a narrow screen it is a popover, which the top bar's menu button opens. */
 export function Sidebar() {
@@ -42,7 +42,7 @@ export function Sidebar() {
       <ScreenLink id={SAVE_SCREEN} icon="drop">
         Save and share
       </ScreenLink>
-      <ScreenLink id="lessons" icon="book">
+      <ScreenLink id={LESSONS_SCREEN} icon="book">
         Lessons
       </ScreenLink>
     </nav>
@@ -57,7 +57,7 @@ function ScreenLink(props: { id: string; icon: IconName; children: ComponentChil
   return (
     <button
       type="button"
-      aria-current={screen.value.split("/")[0] === props.id ? "page" : undefined}
+      aria-current={screen.value === props.id ? "page" : undefined}
       onClick={() => goTo(props.id)}
     >
       <Icon name={props.icon} />

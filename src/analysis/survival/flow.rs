@@ -1,5 +1,6 @@
 //! The diagram of who was left out, and why, on the way from the samples to the analysis.
 
+use crate::data::words;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Marks, Plot, Stroke};
 
 /// The left and right edges of the boxes, as shares of the width. Heights are in lines of text.
@@ -9,10 +10,10 @@ const MARGIN: f64 = 0.012;
 /// A longer line would be cut short.
 const LETTERS: usize = 32;
 
-/// One box down the middle, after a box at the side if anyone was `left_out` on the way to it.
-pub struct Stage {
-    pub left_out: Vec<String>,
-    pub remaining: Vec<String>,
+/// A box at the side with how many were left out and why, and a box below for those who remain.
+pub struct Step {
+    pub left_out: Vec<(usize, String)>,
+    pub remaining: String,
 }
 
 #[derive(Default)]
@@ -21,19 +22,24 @@ struct Diagram {
     texts: Vec<([f64; 2], String)>,
 }
 
-pub fn figure(stages: &[Stage]) -> Figure {
-    let (mut diagram, mut y) = (Diagram::default(), 0.0);
+/// A step that leaves nobody out is skipped. The last box closes with `end`.
+pub fn figure(start: String, steps: &[Step], end: String) -> Figure {
+    let (mut diagram, mut y, mut stage) = (Diagram::default(), 0.0, start);
     let middle = f64::midpoint(STAGES[0], STAGES[1]);
-    for Stage { left_out, remaining } in stages {
-        if !left_out.is_empty() {
-            let end = diagram.add_box(LOSSES, y - 0.6, left_out) - 0.6;
-            let level = f64::midpoint(y, end);
+    for Step { left_out, remaining } in steps {
+        let mut losses = vec!["Left out:".to_owned()];
+        let some = left_out.iter().filter(|(lost, _)| *lost > 0);
+        losses.extend(some.map(|(lost, why)| format!("{} {why}", words::count(*lost))));
+        if losses.len() > 1 {
+            let top = diagram.add_box(STAGES, y, &[stage]);
+            y = diagram.add_box(LOSSES, top - 0.3, &losses) - 0.3;
+            let level = f64::midpoint(top, y);
             diagram.add_arrow([middle, level], [LOSSES[0], level], [[-0.015, 0.2], [-0.015, -0.2]]);
-            diagram.add_arrow([middle, y], [middle, end], [[-0.008, 0.35], [0.008, 0.35]]);
-            y = end;
+            diagram.add_arrow([middle, top], [middle, y], [[-0.008, 0.35], [0.008, 0.35]]);
+            stage = remaining.clone();
         }
-        y = diagram.add_box(STAGES, y, remaining);
     }
+    y = diagram.add_box(STAGES, y, &[stage, end]);
     let (from, to) = diagram.lines.into_iter().unzip();
     let (places, text): (Vec<[f64; 2]>, _) = diagram.texts.into_iter().unzip();
     let marks = [

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::flow::{self, Stage};
+use super::flow::{self, Step};
 use super::outcome::Outcome;
 use super::text::counts;
 use super::variable::{Coding, Variable, rows_of};
@@ -225,38 +225,29 @@ impl Patients {
         Table::new("flow", "Patient flow", RowKind::Other, columns)
     }
 
-    pub fn flow_diagram(&self) -> Figure {
-        let losses = |reasons: Vec<(String, usize)>| -> Vec<String> {
-            reasons
-                .iter()
-                .map(|(why, lost)| format!("{} with {why}", words::count(*lost)))
-                .collect()
-        };
-        let no_outcome: Vec<(String, usize)> = (self.outcome.left_out.iter())
-            .map(|(why, ids)| (why.reason().into(), ids.len()))
-            .collect();
-        let incomplete =
-            self.incomplete.iter().map(|(name, ids)| (format!("no {name}"), ids.len()));
-        let eligible = self.eligible.cohort.len();
-        let samples = eligible + no_outcome.iter().map(|(_, lost)| lost).sum::<usize>();
-        let steps = [
-            (Vec::new(), words::counted(samples, "sample")),
-            (losses(no_outcome), words::counted(eligible, "patient") + " with an outcome"),
-            (losses(incomplete.collect()), words::counted(self.cohort.len(), "complete case")),
-        ];
-        let mut stages: Vec<Stage> = (steps.into_iter().enumerate())
-            .filter(|(step, (left_out, _))| *step == 0 || !left_out.is_empty())
-            .map(|(_, (left_out, remaining))| Stage { left_out, remaining: vec![remaining] })
-            .collect();
-        if let Some(last) = stages.last_mut() {
-            let events = words::counted(self.cohort.event_count(), "event");
-            last.remaining.push(format!("Analysed, with {events}"));
-        }
-        flow::figure(&stages)
-    }
+    /// `None` if nobody was left out.
+    pub fn flow_diagram(&self, data: &Prepared) -> Option<Figure> {
+        const MOST_COLUMNS: usize = 3;
+        let kept = data.expression.samples.len();
+        let all = data.source.expression.as_ref().map_or(kept, |raw| raw.samples.len());
+        let mut no_outcome = vec![(all - kept, "excluded beforehand".to_owned())];
+        let reasons = self.outcome.left_out.iter();
+        no_outcome.extend(reasons.map(|(why, ids)| (ids.len(), format!("with {}", why.reason()))));
+        let (named, rest) = self.incomplete.split_at(self.incomplete.len().min(MOST_COLUMNS));
+        let mut incomplete: Vec<(usize, String)> =
+            named.iter().map(|(name, ids)| (ids.len(), format!("with no {name}"))).collect();
+        incomplete.push((rest.iter().map(|(_, ids)| ids.len()).sum(), "lacking others".into()));
 
-    pub fn is_everyone(&self) -> bool {
-        self.outcome.left_out.is_empty() && self.incomplete.is_empty()
+        let eligible = words::counted(self.eligible.cohort.len(), "patient") + " with an outcome";
+        let steps = [
+            Step { left_out: no_outcome, remaining: eligible },
+            Step {
+                left_out: incomplete,
+                remaining: words::counted(self.cohort.len(), "complete case"),
+            },
+        ];
+        let end = format!("Analysed, with {}", words::counted(self.cohort.event_count(), "event"));
+        (all > self.cohort.len()).then(|| flow::figure(words::counted(all, "sample"), &steps, end))
     }
 
     /// The usual first table of a paper.

@@ -116,7 +116,7 @@ impl Analysis for ChosenModel {
         if let Some(second) = self.second.load(context, &job.part(0.3))? {
             second::add(&second, &patients, [&fit.model, &clinical], &mut output, &job.part(0.0))?;
         }
-        output.figures.extend((!patients.is_everyone()).then(|| patients.flow_diagram()));
+        output.figures.extend(patients.flow_diagram(data));
         Ok(output)
     }
 }
