@@ -38,6 +38,7 @@ export const TOPIC_ICONS: Record<Topic, IconName> = {
   "Time to diagnosis": "clock",
   "Projections and groups": "axes",
   Simulations: "dice",
+  Lessons: "book",
 };
 
 export function Icon({ name }: { name: IconName }) {
