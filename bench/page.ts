@@ -4,8 +4,7 @@ import type { Browser, Page } from "@playwright/test";
 
 /** What the benchmark needs of the catalog. */
 export interface Analysis {
-  about: { id: string };
-  needs_expression: boolean;
+  about: { id: string; topic: string };
   options: { name: string; needed: boolean; guessed: boolean; in_example: unknown }[];
 }
 

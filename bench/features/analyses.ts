@@ -30,9 +30,8 @@ export function analysesOfCounts(catalog: Analysis[], cohort: Cohort): Feature[]
     .map((analysis) => running(`${analysis.about.id} counts`, analysis, counts));
 }
 
-/** It neither needs data nor has an option that names any. */
 export function isSimulation({ about }: Analysis): boolean {
-  return about.id.endsWith("simulation");
+  return about.topic === "Simulations";
 }
 
 function running(name: string, analysis: Analysis, cohort: Cohort): Feature {

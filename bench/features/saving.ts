@@ -23,7 +23,7 @@ export function saving(cohort: Cohort): Feature[] {
     // Without the results of earlier features.
     await tab.close();
     await withResult(tab);
-    await tab.press(".save-link");
+    await tab.goTo("save");
     await tab.drawn(PROJECT_BUTTON);
   }
   const pressing =

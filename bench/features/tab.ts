@@ -44,8 +44,8 @@ export class Tab {
       await this.page.evaluate(({ scale }) => ogive.load(picked, { scale }), cohort);
       this.held = { cohort, bytes: await this.memory() };
     }
-    await this.press(".data-link");
-    await this.drawn("main .section-title");
+    await this.goTo("data");
+    await this.drawn("main .preparation");
     return this.page;
   }
 
@@ -62,6 +62,10 @@ export class Tab {
       async ({ analysis, options }) => void (await ogive.run(analysis, options)),
       { analysis, options },
     );
+  }
+
+  goTo(screen: string): Promise<void> {
+    return this.page.evaluate((screen) => location.assign(`#${screen}`), screen);
   }
 
   memory(): Promise<number> {
