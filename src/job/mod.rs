@@ -2,8 +2,10 @@
 
 mod parallel;
 mod random;
+mod threads;
 
 pub use random::{DEFAULT_SEED, Random};
+pub use threads::share_out;
 
 use crate::error::{Error, Result};
 

@@ -6,9 +6,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use super::Job;
+use super::{Job, share_out};
 use crate::error::Result;
 
 /// Enough blocks for smooth progress and a prompt cancel, few enough to cost nothing.
@@ -23,14 +21,14 @@ impl Job<'_> {
     pub fn map<S, T: Send>(
         &self,
         count: usize,
-        scratch: impl Fn() -> S + Send + Sync,
+        scratch: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, usize) -> T + Sync,
     ) -> Result<Vec<T>> {
         let blocks = self.map_blocks(count, block_length(count), scratch, |scratch, block| {
             block.map(|index| work(scratch, index)).collect::<Vec<T>>()
         })?;
         let mut results = Vec::with_capacity(count);
-        results.extend(blocks.into_iter().flatten());
+        blocks.into_iter().for_each(|mut block| results.append(&mut block));
         Ok(results)
     }
 
@@ -41,18 +39,17 @@ impl Job<'_> {
         &self,
         count: usize,
         length: usize,
-        scratch: impl Fn() -> S + Send + Sync,
+        scratch: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, Range<usize>) -> T + Sync,
     ) -> Result<Vec<T>> {
-        (0..count.div_ceil(length))
-            .into_par_iter()
-            .map_init(scratch, |scratch, block| {
-                let indices = block * length..count.min((block + 1) * length);
-                let fraction = indices.len() as f64 / count as f64;
-                let result = work(scratch, indices);
-                self.advance(fraction).map(|()| result)
-            })
-            .collect()
+        let mut results: Vec<Option<T>> = (0..count.div_ceil(length)).map(|_| None).collect();
+        share_out(results.iter_mut().enumerate(), scratch, |scratch, (block, result)| {
+            let indices = block * length..count.min((block + 1) * length);
+            let fraction = indices.len() as f64 / count as f64;
+            *result = Some(work(scratch, indices));
+            self.advance(fraction)
+        })?;
+        Ok(results.into_iter().flatten().collect())
     }
 
     /// `work(scratch, index, row)` for every row of `width` values, which it may change.
@@ -60,7 +57,7 @@ impl Job<'_> {
         &self,
         values: &mut [T],
         width: usize,
-        scratch: impl Fn() -> S + Send + Sync,
+        scratch: impl Fn() -> S + Sync,
         work: impl Fn(&mut S, usize, &mut [T]) + Sync,
     ) -> Result<()> {
         if values.is_empty() {
@@ -68,14 +65,12 @@ impl Job<'_> {
         }
         let total = values.len() as f64;
         let length = block_length(values.len() / width);
-        values.par_chunks_mut(length * width).enumerate().try_for_each_init(
-            scratch,
-            |scratch, (block, rows)| {
-                for (offset, row) in rows.chunks_exact_mut(width).enumerate() {
-                    work(scratch, block * length + offset, row);
-                }
-                self.advance(rows.len() as f64 / total)
-            },
-        )
+        let blocks = values.chunks_mut(length * width).enumerate();
+        share_out(blocks, scratch, |scratch, (block, rows)| {
+            for (offset, row) in rows.chunks_exact_mut(width).enumerate() {
+                work(scratch, block * length + offset, row);
+            }
+            self.advance(rows.len() as f64 / total)
+        })
     }
 }

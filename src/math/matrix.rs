@@ -26,8 +26,7 @@ impl Matrix {
     pub fn zeros(rows: usize, columns: usize) -> Result<Self> {
         let length = rows.saturating_mul(columns);
         let mut values = try_with_capacity(length)?;
-        // The first touch of a page of memory is slow, so the threads share it out.
-        values.par_extend(rayon::iter::repeat_n(0.0, length).with_min_len(1 << 17));
+        extend_with_zeros(&mut values, length);
         Ok(Self { rows, columns, values })
     }
 
@@ -79,4 +78,9 @@ impl Matrix {
             }
         }
     }
+}
+
+/// The first touch of a page of memory is slow, so the threads share it out.
+pub fn extend_with_zeros(values: &mut Vec<f64>, count: usize) {
+    values.par_extend(rayon::iter::repeat_n(0.0, count).with_min_len(1 << 16));
 }

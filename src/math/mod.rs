@@ -15,4 +15,4 @@ pub mod special;
 pub mod student;
 pub mod tail;
 
-pub use matrix::Matrix;
+pub use matrix::{Matrix, extend_with_zeros};

@@ -6,11 +6,10 @@
 use faer::linalg::matmul::matmul;
 use faer::reborrow::ReborrowMut;
 use faer::{Accum, MatMut, MatRef, Par};
-use rayon::prelude::*;
 
 use super::Matrix;
 use crate::error::{Result, try_with_capacity};
-use crate::job::Job;
+use crate::job::{Job, share_out};
 
 /// A tile of this size takes a few hundredths of a second in WebAssembly.
 const BAND_ROWS: usize = 128;
@@ -34,16 +33,20 @@ impl<'a> Operand<'a> {
 pub fn product(left: Operand, right: Operand, job: &Job) -> Result<Matrix> {
     let (rows, columns) = (left.0.nrows(), right.0.ncols());
     let mut result = Matrix::zeros(rows, columns)?;
-    let bands = result.values_mut().par_chunks_mut(BAND_ROWS * columns.max(1));
-    bands.enumerate().try_for_each(|(band, values)| {
-        let height = values.len() / columns;
-        multiply_band(
-            MatMut::from_row_major_slice_mut(values, height, columns),
-            left.0.subrows(band * BAND_ROWS, height),
-            right.0,
-            &job.part(height as f64 / rows as f64),
-        )
-    })?;
+    let bands = result.values_mut().chunks_mut(BAND_ROWS * columns.max(1));
+    share_out(
+        bands.enumerate(),
+        || (),
+        |(), (band, values)| {
+            let height = values.len() / columns;
+            multiply_band(
+                MatMut::from_row_major_slice_mut(values, height, columns),
+                left.0.subrows(band * BAND_ROWS, height),
+                right.0,
+                &job.part(height as f64 / rows as f64),
+            )
+        },
+    )?;
     Ok(result)
 }
 
@@ -96,22 +99,26 @@ fn for_each_upper_row(
     let cells = |first: usize| (BAND_ROWS.min(size - first) * (size - first)) as f64;
     let all_cells: f64 = (0..size).step_by(BAND_ROWS).map(cells).sum();
     // Handing the bands out in order, longest first, lets the threads finish together.
-    targets.chunks_mut(BAND_ROWS).enumerate().par_bridge().try_for_each(|(band, targets)| {
-        let first = band * BAND_ROWS;
-        let (height, width) = (targets.len(), size - first);
-        let mut products = Matrix::zeros(height, width)?;
-        multiply_band(
-            MatMut::from_row_major_slice_mut(products.values_mut(), height, width),
-            matrix.subrows(first, height),
-            matrix.subrows(first, width).transpose(),
-            &job.part(cells(first) / all_cells),
-        )?;
-        for (offset, target) in targets.iter_mut().enumerate() {
-            store(first + offset, &products.row(offset)[offset..], target);
-            job.advance(0.0)?;
-        }
-        Ok(())
-    })
+    share_out(
+        targets.chunks_mut(BAND_ROWS).enumerate(),
+        || (),
+        |(), (band, targets)| {
+            let first = band * BAND_ROWS;
+            let (height, width) = (targets.len(), size - first);
+            let mut products = Matrix::zeros(height, width)?;
+            multiply_band(
+                MatMut::from_row_major_slice_mut(products.values_mut(), height, width),
+                matrix.subrows(first, height),
+                matrix.subrows(first, width).transpose(),
+                &job.part(cells(first) / all_cells),
+            )?;
+            for (offset, target) in targets.iter_mut().enumerate() {
+                store(first + offset, &products.row(offset)[offset..], target);
+                job.advance(0.0)?;
+            }
+            Ok(())
+        },
+    )
 }
 
 /// Adds `left` times `right` to `band`.
