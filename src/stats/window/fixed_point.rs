@@ -88,12 +88,32 @@ impl<'a> Sums<'a> {
         self.count as usize
     }
 
+    /// Takes pairs out and in, each with whether its sign is flipped.
+    pub fn slide(
+        &mut self,
+        leaving: impl Iterator<Item = (usize, bool)>,
+        mut entering: impl Iterator<Item = (usize, bool)>,
+    ) {
+        for (pair, is_flipped) in leaving {
+            match self.squares.is_empty().then(|| entering.next()).flatten() {
+                Some(other) => self.exchange((pair, is_flipped), other),
+                None => self.change(pair, is_flipped, true),
+            }
+        }
+        entering.for_each(|(pair, is_flipped)| self.change(pair, is_flipped, false));
+    }
+
+    /// Two changes in one pass, where there are no squares to keep.
+    fn exchange(&mut self, leaving: (usize, bool), entering: (usize, bool)) {
+        let (out, into) = (negated_if(leaving.1), negated_if(entering.1));
+        let both = self.data.pair(leaving.0).iter().zip(self.data.pair(entering.0));
+        for (sum, (&old, &new)) in self.values.iter_mut().zip(both) {
+            *sum += into(new) - out(old);
+        }
+    }
+
     /// Takes a pair in, or out if it `leaves`.
-    pub fn change(&mut self, pair: usize, is_flipped: bool, leaves: bool) {
-        let negated_if = |holds: bool| {
-            let mask = i32x16::splat(-i32::from(holds));
-            move |value: i32x16| (value ^ mask) - mask
-        };
+    fn change(&mut self, pair: usize, is_flipped: bool, leaves: bool) {
         let (signed, directed) = (negated_if(is_flipped != leaves), negated_if(leaves));
         let values = self.values.iter_mut().zip(self.data.pair(pair));
         self.count += if leaves { -1 } else { 1 };
@@ -127,4 +147,9 @@ impl<'a> Sums<'a> {
             (squares.round_float() * of_squares - sum * sum * of_sum).fast_max(limit)
         })
     }
+}
+
+fn negated_if(holds: bool) -> impl Fn(i32x16) -> i32x16 {
+    let mask = i32x16::splat(-i32::from(holds));
+    move |value| (value ^ mask) - mask
 }

@@ -1,5 +1,8 @@
 //! The ranked mean, standard deviation and weight of genes in each window, and their tests.
 
+use std::array;
+use std::ops::Range;
+
 use wide::bytemuck::cast;
 use wide::f32x16;
 
@@ -7,7 +10,7 @@ use super::adjust::Adjusted;
 use super::fixed_point::{FixedPoint, Sums};
 use super::{Arrangements, Selector, Windows};
 use crate::error::{Result, try_with_capacity};
-use crate::job::Job;
+use crate::job::{Job, share_out};
 use crate::math::Matrix;
 
 /// A window with fewer pairs of either stratum has no weights.
@@ -15,6 +18,9 @@ pub const FEWEST_OF_A_STRATUM: usize = 3;
 
 /// The ranks that are followed, in thousandths of the genes.
 const RANKS: [usize; 5] = [10, 25, 50, 100, 250];
+/// So many arrangements move through the windows side by side. They meet the same pairs at the
+/// same time, and fetching a pair from memory takes longer than adding it.
+const TOGETHER: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hypothesis {
@@ -73,19 +79,24 @@ impl RankedTest {
         let length = width.saturating_mul(arrangements.count());
         let mut found = try_with_capacity(length)?;
         found.resize(length, f32::NAN);
-        let scratch = || (Sweep::new(&data, genes, hypothesis, &statistics, &ranks), Vec::new());
-        job.part(0.96).for_each_row(
-            &mut found,
-            width,
-            scratch,
-            |(sweep, labels), index, row| {
-                // A block of many arrangements would be slow to notice a cancel.
-                if job.advance(0.0).is_ok() {
-                    arrangements.fill(index, job, labels);
-                    sweep.run(windows, labels, row);
+        let sweep = |_| Sweep::new(&data, genes, hypothesis, &statistics, &ranks);
+        let scratch = || (array::from_fn::<_, TOGETHER, _>(sweep), Selector::scores(genes));
+        let (groups, cells) = (found.chunks_mut(TOGETHER * width), width / windows.count());
+        let step = 0.96 / groups.len() as f64 / windows.count() as f64;
+        share_out(groups.enumerate(), scratch, |(sweeps, scores), (group, rows)| {
+            for (offset, sweep) in sweeps.iter_mut().enumerate().take(rows.len() / width) {
+                arrangements.fill(TOGETHER * group + offset, job, &mut sweep.labels);
+                sweep.sums.iter_mut().for_each(Sums::clear);
+            }
+            for (window, (leaving, entering)) in windows.steps().enumerate() {
+                for (sweep, row) in sweeps.iter_mut().zip(rows.chunks_exact_mut(width)) {
+                    sweep.slide(leaving.clone(), entering.clone());
+                    sweep.rank(scores, &mut row[window * cells..][..cells]);
                 }
-            },
-        )?;
+                job.advance(step)?;
+            }
+            Ok(())
+        })?;
 
         let sign = |&statistic| if statistic == Statistic::Deviation { -1.0 } else { 1.0 };
         let signs: Vec<f64> = statistics.iter().flat_map(|s| vec![sign(s); ranks.len()]).collect();
@@ -105,9 +116,9 @@ impl RankedTest {
 struct Sweep<'a> {
     data: &'a FixedPoint,
     hypothesis: Hypothesis,
+    labels: Vec<u32>,
     /// One for each stratum that is told apart.
     sums: Vec<Sums<'a>>,
-    scores: Vec<f32>,
     /// Each statistic, with its ranks counted from the largest score.
     followed: Vec<(Statistic, Vec<usize>, Selector)>,
 }
@@ -128,37 +139,30 @@ impl<'a> Sweep<'a> {
             (statistic, ranks.iter().map(from_largest).collect(), Selector::default())
         };
         let followed = statistics.iter().map(follow).collect();
-        Self { data, hypothesis, sums, scores: Selector::scores(genes), followed }
+        Self { data, hypothesis, labels: Vec::new(), sums, followed }
     }
 
-    fn run(&mut self, windows: &Windows, labels: &[u32], row: &mut [f32]) {
-        self.sums.iter_mut().for_each(Sums::clear);
-        let by_window = row.chunks_exact_mut(row.len() / windows.count());
-        for ((leaving, entering), cells) in windows.steps().zip(by_window) {
-            leaving.for_each(|place| self.change(place, labels[place], true));
-            entering.for_each(|place| self.change(place, labels[place], false));
-            if self.sums.iter().any(|sums| sums.count() < FEWEST_OF_A_STRATUM) {
-                continue;
-            }
-            let by_statistic = cells.chunks_exact_mut(cells.len() / self.followed.len());
-            for ((statistic, ranks, selector), found) in self.followed.iter_mut().zip(by_statistic)
-            {
-                squared_scores(*statistic, self.data, &self.sums, &mut self.scores);
-                selector.select(&self.scores, ranks, found);
-                found.iter_mut().for_each(|square| *square = square.sqrt());
-            }
+    fn slide(&mut self, leaving: Range<usize>, entering: Range<usize>) {
+        for (stratum, sums) in (0..).zip(&mut self.sums) {
+            let term = |place: usize| match (self.hypothesis, self.labels[place]) {
+                (Hypothesis::CaseControl, label) => Some((place, label == 1)),
+                (Hypothesis::Time, label) => Some((label as usize, false)),
+                (Hypothesis::Strata, label) => (label == stratum).then_some((place, false)),
+            };
+            sums.slide(leaving.clone().filter_map(term), entering.clone().filter_map(term));
         }
     }
 
-    fn change(&mut self, place: usize, label: u32, leaves: bool) {
-        match self.hypothesis {
-            Hypothesis::CaseControl => self.sums[0].change(place, label == 1, leaves),
-            Hypothesis::Time => self.sums[0].change(label as usize, false, leaves),
-            Hypothesis::Strata => {
-                if let Some(sums) = self.sums.get_mut(label as usize) {
-                    sums.change(place, false, leaves);
-                }
-            }
+    /// Fills the `cells` of the present window. `scores` is scratch space.
+    fn rank(&mut self, scores: &mut [f32], cells: &mut [f32]) {
+        if self.sums.iter().any(|sums| sums.count() < FEWEST_OF_A_STRATUM) {
+            return;
+        }
+        let by_statistic = cells.chunks_exact_mut(cells.len() / self.followed.len());
+        for ((statistic, ranks, selector), found) in self.followed.iter_mut().zip(by_statistic) {
+            squared_scores(*statistic, self.data, &self.sums, scores);
+            selector.select(scores, ranks, found);
+            found.iter_mut().for_each(|square| *square = square.sqrt());
         }
     }
 }

@@ -1,23 +1,29 @@
 //! A few order statistics of scores that change little from one call to the next.
 //!
-//! The upper half of a float's bits orders scores to within 1%, and eight such keys are compared
-//! in one instruction. The key of each rank is found by counting, starting from where it was last
-//! time, and only the few scores that share that key are then put in order.
+//! Each score gets a key of one byte, so that sixteen are compared in one instruction. The key of
+//! each rank is found by counting, and only the few scores that share it are then put in order.
+//! The keys are spread over where the ranks are expected. A poor guess costs time, never exactness.
+//!
+//! The bits of a score, as a whole number, keep its order and are close to its logarithm.
 
-use wide::bytemuck::cast;
-use wide::{i16x32, u32x16};
+use wide::bytemuck::{cast, cast_slice};
+use wide::{i8x16, i8x64, i16x8, i32x8, i32x16};
 
 /// The number of scores must be a multiple of this. Zeros can make it so.
-pub const LANES: usize = 32;
+pub const LANES: usize = 64;
 
-/// So many vectors cannot overflow a count of 16 bits.
-const COUNTED_AT_ONCE: usize = 1000;
+/// So many vectors cannot overflow a count of one byte.
+const COUNTED_AT_ONCE: usize = 127;
+/// The keys between the first and the last rank, as expected. The rest are a margin.
+const KEYS_BETWEEN: f32 = 200.0;
 
 #[derive(Default)]
 pub struct Selector {
-    keys: Vec<i16x32>,
-    last_keys: Vec<i32>,
-    candidates: Vec<u32>,
+    keys: Vec<i8x64>,
+    /// Where each rank was last time, as a share of the way between the [`landmarks`].
+    places: Vec<f32>,
+    matches: Vec<(usize, u64)>,
+    candidates: Vec<i32>,
 }
 
 impl Selector {
@@ -29,61 +35,146 @@ impl Selector {
     /// Writes the score of each of `ranks` to `found`. Rank 1 is the largest score, and no score
     /// may be negative (or minus zero) or NaN.
     pub fn select(&mut self, scores: &[f32], ranks: &[usize], found: &mut [f32]) {
-        let groups = scores.as_chunks::<LANES>().0;
-        self.keys.clear();
-        self.keys.extend(groups.iter().map(|&group| {
-            let [front, back]: [u32x16; 2] = cast(group);
-            cast::<_, i16x32>((front >> 16u32) | (back & u32x16::splat(0xFFFF_0000)))
-        }));
-        self.last_keys.resize(ranks.len(), 0);
+        let groups = cast_slice::<f32, i32>(scores).as_chunks::<LANES>().0;
+        let (low, distance) = landmarks(groups);
+        self.places.resize(ranks.len(), 0.0);
+        let ends = [self.places[0], self.places[ranks.len() - 1]].map(|at| low + at * distance);
+        let scale = KeyScale::between(ends);
+        self.keys.resize(groups.len(), i8x64::ZERO);
+        self.keys.iter_mut().zip(groups).for_each(|(keys, group)| *keys = scale.keys(group));
 
-        // Correlated genes move together, so one rank's move predicts that of the next.
-        let mut moved = 0;
-        for (index, &rank) in ranks.iter().enumerate().rev() {
-            let (key, above) = self.find_key(rank, self.last_keys[index] + moved);
-            moved = key - std::mem::replace(&mut self.last_keys[index], key);
-
-            self.candidates.clear();
-            let wanted = i16x32::splat(key as i16);
-            for (keys, group) in self.keys.iter().zip(groups) {
-                let mut matches = keys.simd_eq(wanted).to_bitmask();
-                while matches != 0 {
-                    // The keys of a group's front and back halves alternate.
-                    let lane = matches.trailing_zeros() as usize;
-                    self.candidates.push(group[lane / 2 + lane % 2 * (LANES / 2)].to_bits());
-                    matches &= matches - 1;
-                }
-            }
-            let position = self.candidates.len() - (rank - above);
-            found[index] = f32::from_bits(*self.candidates.select_nth_unstable(position).1);
+        for (index, &rank) in ranks.iter().enumerate() {
+            let guess = scale.estimate(low + self.places[index] * distance);
+            let (key, above) = self.find_key(rank, guess);
+            self.collect(key, groups);
+            let bits = nth_largest(&mut self.candidates, rank - above);
+            found[index] = f32::from_bits(bits as u32);
+            self.places[index] = (bits as f32 - low) / distance;
         }
     }
 
     /// The key of the score at `rank`, and the number of larger keys.
-    fn find_key(&self, rank: usize, guess: i32) -> (i32, usize) {
+    fn find_key(&self, rank: usize, guess: i32) -> (i8, usize) {
         // At least `rank` keys exceed `low`, and only `above` exceed `high`.
-        let (mut low, mut high, mut above) = (-1, i32::from(i16::MAX), 0);
-        let (mut probe, mut stride) = (guess.clamp(0, high - 1), 1);
+        let (mut low, mut high, mut above) = (i32::from(i8::MIN) - 1, i32::from(i8::MAX), 0);
+        let (mut probe, mut stride) = (guess.clamp(low + 1, high - 1), 1);
         while high - low > 1 {
-            let count = self.count_above(probe as i16);
+            let count = self.count_above(probe as i8);
             if count >= rank {
                 low = probe;
-                probe = (low + stride).min((low + high) / 2);
+                probe = (low + stride).min((low + high) >> 1);
             } else {
                 (high, above) = (probe, count);
-                probe = (high - stride).max((low + high) / 2);
+                probe = (high - stride).max((low + high) >> 1);
             }
             stride = (2 * stride).min(high - low);
         }
-        (high, above)
+        (high as i8, above)
     }
 
-    fn count_above(&self, key: i16) -> usize {
-        let key = i16x32::splat(key);
-        let count = |keys: &[i16x32]| {
+    fn count_above(&self, key: i8) -> usize {
+        let key = i8x64::splat(key);
+        let count = |keys: &[i8x64]| {
             // A comparison that holds gives -1.
-            keys.iter().fold(i16x32::ZERO, |count, keys| count - keys.simd_gt(key)).reduce_add()
+            let counts = keys.iter().fold(i8x64::ZERO, |count, keys| count - keys.simd_gt(key));
+            let twos: [i16x8; 4] = cast(counts);
+            let sum = twos
+                .iter()
+                .fold(i16x8::ZERO, |sum, &two| sum + (two & i16x8::splat(0xFF)) + (two >> 8));
+            sum.reduce_add() as usize
         };
-        self.keys.chunks(COUNTED_AT_ONCE).map(|keys| count(keys) as usize).sum()
+        self.keys.chunks(COUNTED_AT_ONCE).map(count).sum()
     }
+
+    /// Makes the scores with this `key` the candidates.
+    fn collect(&mut self, key: i8, groups: &[[i32; LANES]]) {
+        // No branch asks whether a group has a match, which a processor could not predict.
+        let (wanted, mut count) = (i8x64::splat(key), 0);
+        self.matches.resize(groups.len(), (0, 0));
+        for (group, keys) in self.keys.iter().enumerate() {
+            let lanes = keys.simd_eq(wanted).to_bitmask();
+            self.matches[count] = (group, lanes);
+            count += usize::from(lanes != 0);
+        }
+        self.candidates.clear();
+        for &(group, mut lanes) in &self.matches[..count] {
+            while lanes != 0 {
+                self.candidates.push(groups[group][lanes.trailing_zeros() as usize]);
+                lanes &= lanes - 1;
+            }
+        }
+    }
+}
+
+/// Bits that about a quarter of the scores exceed, and the distance up to those that few do.
+///
+/// They are the mean of the largest of three, and of the largest of many, in part of the scores.
+/// They move with the ranks when all genes rise or spread together.
+fn landmarks(groups: &[[i32; LANES]]) -> (f32, f32) {
+    let (mut sum, mut largest) = (wide::f32x16::ZERO, i32x16::ZERO);
+    let taken = groups.iter().step_by(groups.len().div_ceil(32));
+    let count = taken.len() as f32;
+    for &group in taken {
+        let [a, b, c, _]: [i32x16; 4] = cast(group);
+        let of_three = a.max(b).max(c);
+        sum += of_three.round_float();
+        largest = largest.max(of_three);
+    }
+    let low = sum.reduce_add() / (16.0 * count);
+    (low, (largest.round_float().reduce_add() / 16.0 - low).max(1.0))
+}
+
+/// Turns the bits of scores into keys, which never fall as the bits rise.
+struct KeyScale {
+    middle: i32,
+    /// Keys for each step, in units of 2⁻¹⁵.
+    factor: i16,
+}
+
+impl KeyScale {
+    /// The lowest bits, which no key tells apart.
+    const STEP: i32 = 12;
+
+    fn between([one, other]: [f32; 2]) -> Self {
+        let steps = (one - other).abs() / (1 << Self::STEP) as f32;
+        let factor = (KEYS_BETWEEN * 32768.0 / steps) as i16;
+        Self { middle: (one.midpoint(other) as i32).max(0), factor: factor.max(128) }
+    }
+
+    fn estimate(&self, bits: f32) -> i32 {
+        ((bits - self.middle as f32) * f32::from(self.factor) / (1 << (15 + Self::STEP)) as f32)
+            as i32
+    }
+
+    #[inline]
+    fn keys(&self, group: &[i32; LANES]) -> i8x64 {
+        let (middle, factor) = (i32x8::splat(self.middle), i16x8::splat(self.factor));
+        let eight = |bits: i32x8| {
+            i16x8::from_i32x8_saturate((bits - middle) >> Self::STEP).mul_scale_round(factor)
+        };
+        let sixteen = |[a, b]: [i32x8; 2]| i8x16::from_i16x16_saturate(cast([eight(a), eight(b)]));
+        let [a, b, c, d]: [[i32x8; 2]; 4] = cast(*group);
+        cast([sixteen(a), sixteen(b), sixteen(c), sixteen(d)])
+    }
+}
+
+/// The largest is the first.
+fn nth_largest(values: &mut Vec<i32>, rank: usize) -> i32 {
+    let count = values.len();
+    if count > 48 {
+        return *values.select_nth_unstable(count - rank).1;
+    }
+    // Among so few, counting is quicker than the wrong guesses of a sort's branches.
+    values.resize(count.next_multiple_of(8), 0);
+    let vectors = values.as_chunks::<8>().0;
+    let mut best = i32x8::ZERO;
+    for &own in vectors {
+        let own = i32x8::from(own);
+        let mut below = i32x8::ZERO;
+        for &other in &values[..count] {
+            below -= own.simd_gt(i32x8::splat(other));
+        }
+        best = best.max(own & below.simd_lt(i32x8::splat((count - rank + 1) as i32)));
+    }
+    best.reduce_max()
 }
