@@ -2,8 +2,6 @@
 
 use std::mem;
 
-use rayon::prelude::*;
-
 use super::layout::Layout;
 use super::room::{could_be_row, expect_rows};
 use crate::data::{Notice, words};
@@ -12,11 +10,13 @@ use crate::import::review::Reviewer;
 use crate::import::text::cell::{self, DecimalMark};
 use crate::import::text::{Block, Document, Fields, Record, Row, is_comment};
 use crate::import::{Limits, names};
-use crate::job::Job;
-use crate::math::Matrix;
+use crate::job::{Job, share_out};
+use crate::math::{Matrix, extend_with_zeros};
 
 /// More rows than this are not listed one by one.
 const LISTED_ROWS: usize = 1000;
+/// A thread takes rows with about this many values at a time.
+const VALUES_TOGETHER: usize = 8192;
 
 pub struct Body {
     /// The cells of each of the layout's label columns.
@@ -101,20 +101,30 @@ pub fn read(
     collector.finish(reviewer)
 }
 
-/// Fills `values` from one record, without allocating.
-fn parse_row(record: &[u8], separator: u8, layout: &Layout, values: &mut [f64]) -> Option<Outcome> {
+/// Fills `values` from one record, without allocating. `runs` are those of [`Layout::holds_values`].
+fn parse_row(
+    record: &[u8],
+    separator: u8,
+    decimal_mark: DecimalMark,
+    runs: &[&[bool]],
+    values: &mut [f64],
+) -> Option<Outcome> {
     let mut fields = Fields::new(record, separator);
-    let mut slots = values.iter_mut();
-    let (mut blank, mut infinite) = (0, 0);
-    let mark = if layout.mark == DecimalMark::Comma { b',' } else { b'.' };
-    for &holds_value in &layout.holds_values {
-        if !holds_value {
-            fields.next()?;
-        } else if let Some(number) = fields.next_plain_number(mark) {
-            *slots.next()? = number;
-        } else {
+    let (mut filled, mut blank, mut infinite) = (0, 0, 0);
+    let mark = if decimal_mark == DecimalMark::Comma { b',' } else { b'.' };
+    for run in runs {
+        if !run[0] {
+            fields.nth(run.len() - 1)?;
+            continue;
+        }
+        let end = filled + run.len();
+        loop {
+            filled += fields.plain_numbers(mark, values.get_mut(filled..end)?);
+            if filled == end {
+                break;
+            }
             let text = cell::trim(str::from_utf8(fields.next()?).ok()?);
-            *slots.next()? = match cell::number(text, layout.mark) {
+            values[filled] = match cell::number(text, decimal_mark) {
                 Some(number) if number.is_finite() => number,
                 None if !cell::is_placeholder(text) => return None,
                 other => {
@@ -123,6 +133,7 @@ fn parse_row(record: &[u8], separator: u8, layout: &Layout, values: &mut [f64]) 
                     f64::NAN
                 }
             };
+            filled += 1;
         }
     }
     let is_row = fields.all(|extra| extra.trim_ascii().is_empty()) && blank < values.len();
@@ -137,13 +148,24 @@ impl Collector<'_> {
         let rows: Vec<&Record> = block.records.iter().filter(|r| could_be_row(r, layout)).collect();
 
         let start = self.values.len();
-        // In parallel, because the first touch of a page of memory is slow.
-        self.values.par_extend(rayon::iter::repeat_n(0.0, rows.len() * width));
-        (self.values[start..].par_chunks_mut(width).zip(&rows))
-            .map(|(values, record)| {
-                parse_row(text(record), separator, layout, values).unwrap_or(Outcome::Irregular)
-            })
-            .collect_into_vec(&mut self.outcomes);
+        extend_with_zeros(&mut self.values, rows.len() * width);
+        self.outcomes.resize(rows.len(), Outcome::Irregular);
+        let runs: Vec<&[bool]> = layout.holds_values.chunk_by(|a, b| a == b).collect();
+        let together = VALUES_TOGETHER.div_ceil(width);
+        let pieces = (self.values[start..].chunks_mut(together * width))
+            .zip(rows.chunks(together).zip(self.outcomes.chunks_mut(together)));
+        share_out(
+            pieces,
+            || (),
+            |(), (values, (rows, outcomes))| {
+                for ((values, record), outcome) in values.chunks_mut(width).zip(rows).zip(outcomes)
+                {
+                    *outcome = parse_row(text(record), separator, layout.mark, &runs, values)
+                        .unwrap_or(Outcome::Irregular);
+                }
+                Ok(())
+            },
+        )?;
 
         let (mut parsed, mut end) = (0, start);
         for record in block.records.iter().filter(|record| record.line >= layout.first_line) {

@@ -107,38 +107,24 @@ fn closing_quote(text: &[u8], separator: u8) -> Quote {
 
 /// The fields of one record, without their enclosing quotes. A run of spaces is one separator.
 pub struct Fields<'a> {
-    rest: Option<&'a [u8]>,
+    record: &'a [u8],
+    /// Where the next field begins: past the end if there is none.
+    start: usize,
     separator: u8,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(record: &'a [u8], separator: u8) -> Self {
-        Self { rest: Some(if separator == b' ' { record.trim_ascii() } else { record }), separator }
+        let record = if separator == b' ' { record.trim_ascii() } else { record };
+        Self { record, start: 0, separator }
     }
 
-    /// Takes the next field if it is a finite number as programs write it, with nothing around it.
-    #[inline]
-    pub fn next_plain_number(&mut self, mark: u8) -> Option<f64> {
-        let rest = self.rest?;
-        if let Some((number, after)) = decimal::read(rest, mark, self.separator) {
-            self.rest = Some(after);
-            return Some(number);
-        }
-        if mark == b'.' { self.next_long_number(rest) } else { None }
-    }
-
-    #[inline(never)]
-    fn next_long_number(&mut self, rest: &'a [u8]) -> Option<f64> {
-        let (number, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        if !number.is_finite() {
-            return None;
-        }
-        self.rest = match rest[length..].split_first() {
-            Some((&next, after)) if next == self.separator => Some(after),
-            Some(_) => return None,
-            None => None,
-        };
-        Some(number)
+    /// Fills `values` for as long as the next fields are plain numbers, and counts those.
+    pub fn plain_numbers(&mut self, mark: u8, values: &mut [f64]) -> usize {
+        let count;
+        (count, self.start) =
+            decimal::read_run(self.record, self.start, [mark, self.separator], values);
+        count
     }
 }
 
@@ -146,15 +132,15 @@ impl<'a> Iterator for Fields<'a> {
     type Item = &'a [u8];
 
     fn next(&mut self) -> Option<&'a [u8]> {
-        let rest = self.rest?;
-        let rest = &rest[rest.iter().take_while(|&&byte| byte == b' ').count()..];
+        self.start += self.record.get(self.start..)?.iter().take_while(|&&b| b == b' ').count();
+        let rest = &self.record[self.start..];
         let quoted = match rest.first().filter(|&&byte| byte == b'"') {
             Some(_) => closing_quote(rest, self.separator),
             None => Quote::Stray,
         };
         let from = if let Quote::ClosedAt(end) = quoted { end } else { 0 };
-        let end = memchr(self.separator, &rest[from..]).map(|offset| from + offset);
-        self.rest = end.map(|end| &rest[end + 1..]);
-        Some(if from > 0 { &rest[1..from] } else { &rest[..end.unwrap_or(rest.len())] })
+        let end = memchr(self.separator, &rest[from..]).map_or(rest.len(), |offset| from + offset);
+        self.start += end + 1;
+        Some(if from > 0 { &rest[1..from] } else { &rest[..end] })
     }
 }

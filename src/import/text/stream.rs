@@ -14,7 +14,7 @@ use crate::import::{Limits, Source};
 const SMALL_READ: usize = 128 << 10;
 /// One read of the file makes one block, so that reading and parsing keep in step. A browser has a
 /// fixed cost for each read; but nothing is parsed during the first, and nothing read after the last.
-const BLOCK: usize = 8 << 20;
+const BLOCK: usize = 4 << 20;
 
 const GZIP: &[u8] = b"\x1f\x8b";
 const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
