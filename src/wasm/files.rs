@@ -3,9 +3,9 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use js_sys::{Array, Uint8Array};
-use wasm_bindgen::JsValue;
-use web_sys::{File, FileReaderSync};
+use web_sys::File;
 
+use super::host;
 use crate::import::{Role, Source};
 
 /// Each read of a file, and each part of a new one, has a fixed cost.
@@ -29,21 +29,13 @@ impl<'a> Slices<'a> {
     pub fn of(file: &'a File) -> Self {
         Self { file, position: 0.0 }
     }
-
-    fn next(&self, length: usize) -> Result<Uint8Array, JsValue> {
-        let slice =
-            self.file.slice_with_f64_and_f64(self.position, self.position + length as f64)?;
-        Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into()))
-    }
 }
 
 impl Read for Slices<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let bytes = self.next(buffer.len()).map_err(|_| {
+        let length = host::read_file(self.file, self.position, buffer).map_err(|_| {
             io::Error::other("it was changed or moved after it was added, so add it again")
         })?;
-        let length = bytes.length() as usize;
-        bytes.copy_to(&mut buffer[..length]);
         self.position += length as f64;
         Ok(length)
     }

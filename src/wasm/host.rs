@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use wasm_bindgen::prelude::*;
+use web_sys::File;
 
 use crate::job::Monitor;
 
@@ -14,6 +15,8 @@ extern "C" {
     #[wasm_bindgen(js_name = isCancelled)]
     fn is_cancelled() -> bool;
     fn panicked(message: &str);
+    #[wasm_bindgen(js_name = readFile, catch)]
+    pub fn read_file(file: &File, position: f64, room: &mut [u8]) -> Result<usize, JsValue>;
 }
 
 #[wasm_bindgen(js_name = reportPanics)]

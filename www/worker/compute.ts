@@ -2,6 +2,7 @@
 
 import { transfer } from "comlink";
 import { WorkerEngine } from "../generated/ogive.js";
+import { startStreamer } from "./files.ts";
 import { guarded, instantiate } from "./host.ts";
 import { startPool } from "./pool.ts";
 import type { Core, Line } from "./protocol.ts";
@@ -14,7 +15,10 @@ export const compute = {
   /** The first line is this thread's. Each further one gets a thread of the pool. */
   async startEngine({ module, library }: Core, script: Blob, [own, ...pool]: [Line, ...Line[]]) {
     memory = instantiate(module, own);
-    if (pool.length > 0) await startPool(script, pool);
+    if (pool.length > 0) {
+      const url = URL.createObjectURL(script);
+      await Promise.all([startPool(url, pool), startStreamer(new Worker(url))]);
+    }
     engine = WorkerEngine.start(new Uint8Array(library));
   },
 

@@ -1,6 +1,7 @@
 // The functions that the core calls on whichever thread it is running (src/wasm/host.rs).
 
 import { initSync, reportPanics } from "../generated/ogive.js";
+import { readFile } from "./files.ts";
 import type { Line, Signal } from "./protocol.ts";
 
 /** Each report has the page redrawn, on the cores that the engine is using. */
@@ -28,6 +29,7 @@ const ogiveHost = {
   panicked(message: string): void {
     panic = message;
   },
+  readFile,
 };
 Object.assign(globalThis, { ogiveHost });
 

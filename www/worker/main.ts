@@ -3,9 +3,10 @@
 import { expose } from "comlink";
 import { compute } from "./compute.ts";
 import { display } from "./display.ts";
+import { fileStreamer } from "./files.ts";
 import { poolThread } from "./pool.ts";
 
-const calls = { ...compute, ...poolThread, ...display };
+const calls = { ...compute, ...poolThread, ...fileStreamer, ...display };
 
 export type WorkerCalls = typeof calls;
 

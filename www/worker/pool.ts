@@ -13,8 +13,7 @@ import type { Line } from "./protocol.ts";
 let threads: { worker: Worker; line: Line }[] = [];
 
 /** Starts one thread for each line. */
-export async function startPool(script: Blob, lines: Line[]): Promise<void> {
-  const url = URL.createObjectURL(script);
+export async function startPool(url: string, lines: Line[]): Promise<void> {
   threads = lines.map((line) => ({ worker: new Worker(url), line }));
   await initThreadPool(lines.length);
 }
