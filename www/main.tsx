@@ -1,15 +1,17 @@
 import { render } from "preact";
+import { rehearse } from "./boot/rehearsal.ts";
 import { start } from "./boot/start.ts";
 import { scriptingInterface } from "./scripting.ts";
+import { inputs } from "./state/data.ts";
 import { followLessonLinks, setLessonsApart } from "./state/lessons.ts";
 import { stayingInLessons } from "./state/navigation.ts";
-import { services, startFailure } from "./state/services.ts";
+import { services, started, startFailure } from "./state/services.ts";
 import { resume } from "./state/storage.ts";
 import { App } from "./views/App.tsx";
 import "./styles/index.css";
 
-const ready = start().then((started) => {
-  services.value = setLessonsApart(started);
+const ready = start().then((running) => {
+  services.value = setLessonsApart(running);
   followLessonLinks();
   return stayingInLessons(resume);
 });
@@ -17,5 +19,10 @@ ready.catch((error) => {
   startFailure.value = String(error);
 });
 
-Object.assign(window, { ogive: scriptingInterface(ready) });
+// The page takes files at once. A script waits, so that its calls have the cores to themselves.
+const rehearsed = ready.then(() =>
+  rehearse(started().engine, () => inputs.value.files.length === 0),
+);
+
+Object.assign(window, { ogive: scriptingInterface(rehearsed) });
 render(<App />, document.body);
