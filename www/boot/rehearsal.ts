@@ -6,8 +6,8 @@
 import type { EngineClient, Inputs } from "../engine/client.ts";
 import type { Task } from "../engine/types.ts";
 
-const GENES = 5000;
-const SAMPLES = 120;
+const GENES = 20_000;
+const SAMPLES = 24;
 /** The rows repeat, which keeps the page's own thread free. */
 const DIFFERENT_ROWS = 50;
 /** The page numbers its own inputs from 0 up. */
