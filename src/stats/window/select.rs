@@ -7,7 +7,7 @@
 //! The bits of a score, as a whole number, keep its order and are close to its logarithm.
 
 use wide::bytemuck::{cast, cast_slice};
-use wide::{i8x16, i8x64, i16x8, i32x8, i32x16};
+use wide::{f32x16, i8x16, i8x64, i16x8, i32x8, i32x16};
 
 /// The number of scores must be a multiple of this. Zeros can make it so.
 pub const LANES: usize = 64;
@@ -15,7 +15,7 @@ pub const LANES: usize = 64;
 /// So many vectors cannot overflow a count of one byte.
 const COUNTED_AT_ONCE: usize = 127;
 /// The keys between the first and the last rank, as expected. The rest are a margin.
-const KEYS_BETWEEN: f32 = 200.0;
+const KEYS_BETWEEN: f32 = 140.0;
 
 #[derive(Default)]
 pub struct Selector {
@@ -57,17 +57,21 @@ impl Selector {
     fn find_key(&self, rank: usize, guess: i32) -> (i8, usize) {
         // At least `rank` keys exceed `low`, and only `above` exceed `high`.
         let (mut low, mut high, mut above) = (i32::from(i8::MIN) - 1, i32::from(i8::MAX), 0);
-        let (mut probe, mut stride) = (guess.clamp(low + 1, high - 1), 1);
+        let (mut probe, mut tries) = (guess.clamp(low + 1, high - 1), 0);
         while high - low > 1 {
             let count = self.count_above(probe as i8);
+            // The keys are about even in the logarithm of the rank, and this is half its error.
+            let miss = count.abs_diff(rank) as f32 / (count + rank) as f32;
+            let step = ((miss * KEYS_BETWEEN * 0.6) as i32 + 1).max(tries);
             if count >= rank {
-                low = probe;
-                probe = (low + stride).min((low + high) >> 1);
+                (low, probe) = (probe, probe + step);
             } else {
-                (high, above) = (probe, count);
-                probe = (high - stride).max((low + high) >> 1);
+                (high, above, probe) = (probe, count, probe - step);
             }
-            stride = (2 * stride).min(high - low);
+            if probe <= low || probe >= high {
+                probe = (low + high) >> 1;
+            }
+            tries += 1;
         }
         (high as i8, above)
     }
@@ -111,7 +115,7 @@ impl Selector {
 /// They are the mean of the largest of three, and of the largest of many, in part of the scores.
 /// They move with the ranks when all genes rise or spread together.
 fn landmarks(groups: &[[i32; LANES]]) -> (f32, f32) {
-    let (mut sum, mut largest) = (wide::f32x16::ZERO, i32x16::ZERO);
+    let (mut sum, mut largest) = (f32x16::ZERO, i32x16::ZERO);
     let taken = groups.iter().step_by(groups.len().div_ceil(32));
     let count = taken.len() as f32;
     for &group in taken {

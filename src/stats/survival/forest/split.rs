@@ -34,6 +34,8 @@ impl Member {
 
 /// The greatest chi-square for splitting `members` into those with `values` up to one of `cuts`
 /// and the rest, and that cut. The members run from the longest time to the shortest.
+// On its own, a browser optimises it in a moment; inside the whole grower, only after many trees.
+#[inline(never)]
 pub fn best_cut(members: &[Member], values: &[f32], cuts: [f32; CUTS]) -> (f32, f32) {
     let lanes: [f32x4; VECTORS] = std::array::from_fn(|index| cuts.as_chunks().0[index].into());
     let [mut low, mut score, mut variance] = [[f32x4::ZERO; VECTORS]; 3];
