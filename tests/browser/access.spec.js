@@ -81,6 +81,9 @@ async function tour(app, check) {
   await app.keyboard.press("Escape");
   await screen("Save and share");
   await look("saving");
+  await screen("Lessons");
+  await expect(app.getByRole("heading", { name: "Lessons" })).toBeFocused();
+  await look("lessons");
 }
 
 for (const colorScheme of ["light", "dark"]) {

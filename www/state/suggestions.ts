@@ -1,7 +1,6 @@
 // The few analyses that are worth offering: first for the data, then after each result.
 
 import { computed } from "@preact/signals";
-import type { Topic } from "../engine/types.ts";
 import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
 import { decisions, overview } from "./data.ts";
 
@@ -31,25 +30,23 @@ const NEXT: Record<string, string> = {
   "over-representation": "network heatmap",
 };
 
-/** The topics that the sample sheet has no columns for. */
-const unsuited = computed(() => {
+const sheetHas = computed(() => {
   const columns = overview.value?.columns ?? [];
   const statuses = decisions().flatMap(({ key }) => key.match(/^event:(.*)/)?.[1] ?? []);
   const isStatus = (name: string) => name === "survival_event" || statuses.includes(name);
-  const hasGroups = columns.some(({ name, kind }) => kind === "category" && !isStatus(name));
-  const suits: [Topic, boolean][] = [
-    ["Survival", columns.some(({ name }) => isStatus(name))],
-    ["Differential expression", hasGroups],
-    ["Time to diagnosis", columns.some(({ name }) => /(to|before).?diagnosis/i.test(name))],
-  ];
-  return suits.flatMap(([topic, isSuited]) => (isSuited ? [] : [topic]));
+  return {
+    outcome: columns.some(({ name }) => isStatus(name)),
+    groups: columns.some(({ name, kind }) => kind === "category" && !isStatus(name)),
+    timeToDiagnosis: columns.some(({ name }) => /(to|before).?diagnosis/i.test(name)),
+  };
 });
 
-/** Some analyses compare groups under another topic. */
+/** The sample sheet seems to have its columns. One that is not suited can still be opened. */
 export function isSuited({ entry, lacking }: AnalysisState): boolean {
-  const comparesGroups = entry.options.some(({ name }) => name === "contrast");
-  const topic = comparesGroups ? "Differential expression" : entry.about.topic;
-  return !lacking.value && (entry.about.id === "network" || !unsuited.value.includes(topic));
+  if (lacking.value) return false;
+  if (entry.about.topic === "Survival") return sheetHas.value.outcome;
+  if (entry.about.topic === "Time to diagnosis") return sheetHas.value.timeToDiagnosis;
+  return sheetHas.value.groups || entry.options.every(({ name }) => name !== "contrast");
 }
 
 function suited(ids: string): AnalysisState[] {

@@ -3,6 +3,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { analysisNamed } from "../state/analyses.ts";
 import { inputs } from "../state/data.ts";
+import { currentLesson } from "../state/lessons.ts";
 import { screen } from "../state/navigation.ts";
 import { services } from "../state/services.ts";
 
@@ -15,7 +16,7 @@ export function focusTitle(options?: FocusOptions): void {
 /** A new screen takes the focus and names the tab, as a new page would. */
 export function useScreenFocus(): void {
   const pageTitle = useRef(document.title).current;
-  const place = `${screen.value} ${inputs.value.files.length > 0}`;
+  const place = [screen.value, currentLesson.value?.name, inputs.value.files.length > 0].join();
   const last = useRef(place);
   useEffect(() => {
     if (place === last.current || !services.value) return;
