@@ -1,20 +1,12 @@
 // The page's side of the worker that draws figures and writes files.
 
 import { type Remote, transfer } from "comlink";
+import type { Layer } from "../worker/layers.ts";
 import type { WorkerCalls } from "../worker/main.ts";
 import type { Options } from "./client.ts";
 import { rowNames } from "./columns.ts";
 import { Connection } from "./connection.ts";
-import type {
-  Catalog,
-  Frame,
-  Hotspot,
-  Project,
-  Report,
-  Table,
-  Theme,
-  View,
-} from "./types.ts";
+import type { Catalog, Frame, Hotspot, Project, Report, Table, Theme, View } from "./types.ts";
 
 export interface Picture {
   svg: Blob;
@@ -25,6 +17,8 @@ export interface Picture {
 /** A figure that the worker holds until it is released. */
 export interface ChartHandle {
   draw(view: View): Promise<Picture>;
+  /** The same picture, for the page to show without being held up. */
+  drawInLayers(view: View): Promise<{ layers: Layer[]; frame: Frame }>;
   hotspotAt(x: number, y: number): Promise<Hotspot | null>;
   release(): void;
 }
@@ -34,6 +28,18 @@ export interface Run {
   analysis: string;
   options: Options;
   report: Report;
+}
+
+/** Sending copies, on the page's own thread, so a whole matrix goes in parts. */
+const CELLS_AT_ONCE = 1e6;
+const COLUMNS_AT_ONCE = 2000;
+
+/** Gives what is left of the table. */
+async function sendColumns(worker: Remote<WorkerCalls>, table: Table): Promise<Table> {
+  const step = Math.min(Math.ceil(CELLS_AT_ONCE / rowNames(table).length), COLUMNS_AT_ONCE);
+  for (let first = 0; first < table.columns.length; first += step)
+    await worker.addColumns(table.columns.slice(first, first + step));
+  return { ...table, columns: [] };
 }
 
 export class DisplayClient {
@@ -55,27 +61,40 @@ export class DisplayClient {
   chart(figure: Uint8Array): ChartHandle {
     const id = ++this.charts;
     let holder: Connection | undefined;
+    let isReleased = false;
     // A worker that replaces a crashed one has to be given the figure again.
     const holding = (): Connection => {
+      if (isReleased) return this.live();
       if (holder !== this.live()) {
         holder = this.live();
         holder.call((worker) => worker.addChart(id, figure)).catch(() => {});
       }
       return holder;
     };
+    // The crash may have been another figure's doing.
+    const twice = <T>(work: (worker: Remote<WorkerCalls>) => Promise<T>): Promise<T> => {
+      const first = holding();
+      return first
+        .call(work)
+        .catch((error) => (first.closed ? holding().call(work) : Promise.reject(error)));
+    };
     return {
-      draw: (view) => holding().call((worker) => worker.draw(id, view)),
+      draw: (view) => twice((worker) => worker.draw(id, view)),
+      drawInLayers: (view) => twice((worker) => worker.drawInLayers(id, view)),
       hotspotAt: (x, y) => holding().call((worker) => worker.hotspotAt(id, x, y)),
-      release: () => void holder?.call((worker) => worker.removeChart(id)).catch(() => {}),
+      release() {
+        isReleased = true;
+        holder?.call((worker) => worker.removeChart(id)).catch(() => {});
+      },
     };
   }
 
   csv(table: Table, rows = Uint32Array.from(rowNames(table).keys())): Promise<Blob> {
-    return this.apart((worker) => worker.csv(table, rows));
+    return this.apart(async (worker) => worker.csv(await sendColumns(worker, table), rows));
   }
 
   workbook(table: Table, rows: Uint32Array): Promise<Blob> {
-    return this.apart((worker) => worker.workbook(table, rows));
+    return this.apart(async (worker) => worker.workbook(await sendColumns(worker, table), rows));
   }
 
   /** Takes the image's pixels away from it. */

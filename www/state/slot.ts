@@ -8,14 +8,21 @@ export interface Activity extends Progress {
   since: number;
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export class Slot<T> {
   readonly value = signal<T | null>(null);
   readonly error = signal<string | null>(null);
   readonly activity = signal<Activity | null>(null);
   private running: AbortController | undefined;
 
-  /** Replaces any request under way. The last value stays until a new one arrives. */
-  async fill(work: (watch: Watch) => Promise<T>): Promise<void> {
+  /**
+   * Replaces any request under way. The last value stays until a new one arrives. Tells whether one
+   * did, which it does not after a cancel or a failure.
+   */
+  async fill(work: (watch: Watch) => Promise<T>): Promise<boolean> {
     this.cancel();
     this.running = new AbortController();
     const { signal } = this.running;
@@ -27,9 +34,12 @@ export class Slot<T> {
     onProgress({ stage: "", done: 0 });
     try {
       const value = await work({ signal, onProgress });
-      if (!signal.aborted) this.set(value);
+      if (signal.aborted) return false;
+      this.set(value);
+      return true;
     } catch (error) {
       if (!signal.aborted) this.fail(error);
+      return false;
     }
   }
 
@@ -49,7 +59,7 @@ export class Slot<T> {
   private fail(error: unknown): void {
     batch(() => {
       this.cancel();
-      this.error.value = error instanceof Error ? error.message : String(error);
+      this.error.value = messageOf(error);
     });
   }
 }

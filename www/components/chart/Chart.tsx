@@ -54,7 +54,9 @@ export function Chart({ sized, stem, outdated, selected = null, onPick }: Props)
           <button
             type="button"
             class="button quiet"
-            onClick={() => {
+            onClick={({ currentTarget }) => {
+              // The button goes, and the keyboard would lose its place with it.
+              currentTarget.closest("figure")?.querySelector<HTMLElement>(".picture")?.focus();
               zoom.value = null;
             }}
           >

@@ -1,14 +1,16 @@
-// The drawn figure, and what the pointer does on it: hover, click, and drag to zoom.
+// The drawn figure, with what the pointer and the keyboard show on it.
 
 import { type Signal, useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ChartHandle } from "../../engine/display.ts";
 import type { Frame, Hotspot } from "../../engine/types.ts";
-import { symbolOf } from "../../state/genes.ts";
 import { theme } from "../../state/theme.ts";
 import { Banner } from "../Notices.tsx";
 import { useLatestOnly, usePicture, useWidth } from "./hooks.ts";
-import { contains, dragged, type Point, zoomedInto } from "./zoom.ts";
+import { KEYS_HELP, useKeyboard } from "./keyboard.ts";
+import { type Plot, usePointer } from "./pointer.ts";
+import { Tooltip } from "./Tooltip.tsx";
+import { inPixels, type Point } from "./zoom.ts";
 
 interface Props {
   chart: ChartHandle;
@@ -21,60 +23,37 @@ interface Props {
 
 export function Picture({ chart, title, height, zoom, selected, onPick }: Props) {
   const box = useRef<HTMLDivElement>(null);
+  const stack = useRef<HTMLDivElement>(null);
   const width = useWidth(box);
-  const shown = usePicture(chart, {
-    width,
-    height,
-    theme: theme.value,
-    zoom: zoom.value,
-    selected,
-    standalone: false,
-  });
+  const view = { width, height, theme: theme.value, zoom: zoom.value, selected };
+  const { images, frame, failure } = usePicture(chart, view);
   const hovered = useSignal<{ mark: Hotspot; at: Point } | null>(null);
-  const rectangle = useSignal<Frame | null>(null);
-  const pressed = useRef<Point | null>(null);
+  const pointedAt = useRef<Point | null>(null);
   const latestOnly = useLatestOnly();
 
-  function position({ clientX, clientY }: PointerEvent): Point {
-    const corner = box.current?.getBoundingClientRect();
-    return { x: clientX - (corner?.left ?? 0), y: clientY - (corner?.top ?? 0) };
-  }
-
-  function hover(at: Point | null) {
-    latestOnly(async () => {
-      const mark = at && (await chart.hotspotAt(at.x, at.y));
-      hovered.value = at && mark ? { mark, at } : null;
-    });
-  }
-
-  function press(event: PointerEvent) {
-    if (event.button !== 0) return;
-    pressed.current = position(event);
-    box.current?.setPointerCapture(event.pointerId);
-  }
-
-  function move(event: PointerEvent) {
-    const [from, at] = [pressed.current, position(event)];
-    const frame = shown?.frame;
-    rectangle.value = from && frame && contains(frame, from) ? dragged(frame, from, at) : null;
-    hover(rectangle.value ? null : at);
-  }
-
-  async function release() {
-    const [at, covered] = [pressed.current, rectangle.value];
-    abandon();
-    if (covered && shown?.frame) {
-      zoom.value = zoomedInto(covered, shown.frame, zoom.value);
-    } else if (at) {
-      const mark = await chart.hotspotAt(at.x, at.y);
+  const plot: Plot = {
+    frame,
+    zoom,
+    hover(at) {
+      pointedAt.current = at;
+      latestOnly(async () => {
+        const mark = at && (await chart.hotspotAt(at.x, at.y));
+        hovered.value = at && mark ? { mark, at } : null;
+      });
+    },
+    async pick({ x, y }) {
+      const mark = await chart.hotspotAt(x, y).catch(() => null);
       if (mark) onPick?.(mark);
-    }
-  }
+    },
+  };
+  const { rectangle, handlers: pointing } = usePointer(plot);
+  const { cursor, handlers: typing } = useKeyboard(plot);
 
-  function abandon() {
-    pressed.current = null;
-    rectangle.value = null;
-  }
+  useLayoutEffect(() => {
+    stack.current?.replaceChildren(...images);
+    // Another mark may now be there.
+    plot.hover(pointedAt.current);
+  }, [images]);
 
   const linked = onPick && hovered.value && hovered.value.mark.link !== "none";
   return (
@@ -82,50 +61,38 @@ export function Picture({ chart, title, height, zoom, selected, onPick }: Props)
       ref={box}
       class={linked ? "picture linked" : "picture"}
       style={{ height: `${height}px` }}
-      onPointerDown={press}
-      onPointerMove={move}
-      onPointerUp={release}
-      onPointerCancel={abandon}
-      onPointerLeave={() => hover(null)}
+      role="application"
+      aria-roledescription="figure"
+      aria-label={title}
+      aria-description={KEYS_HELP}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys in KEYS_HELP
+      tabIndex={0}
+      {...pointing}
+      {...typing}
     >
-      {shown?.url && <img src={shown.url} alt={title} draggable={false} />}
-      {shown?.failure && <Banner tone="problem">{shown.failure}</Banner>}
-      {rectangle.value && <div class="zoom-box" style={inPixels(rectangle.value)} />}
-      {hovered.value && <Tooltip {...hovered.value} width={width} height={height} />}
+      {/* A picture that is too wide for a box that has just shrunk must not widen the page. */}
+      <div ref={stack} style={{ position: "absolute", inset: "0", overflow: "clip" }} />
+      {failure && <Banner tone="problem">{failure}</Banner>}
+      {rectangle && <div class="zoom-box" style={inPixels(rectangle)} />}
+      {cursor && <Cursor {...cursor} />}
+      <div aria-live={cursor ? "polite" : "off"}>
+        {hovered.value && <Tooltip {...hovered.value} width={width} height={height} />}
+      </div>
     </div>
   );
 }
 
-function inPixels({ left, top, width, height }: Frame) {
-  return { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` };
-}
-
-function Tooltip({
-  mark,
-  at,
-  width,
-  height,
-}: {
-  mark: Hotspot;
-  at: Point;
-  width: number;
-  height: number;
-}) {
-  const GAP = 14;
-  const side =
-    at.x < width / 2 ? { left: `${at.x + GAP}px` } : { right: `${width - at.x + GAP}px` };
-  const level =
-    at.y < height / 2 ? { top: `${at.y + GAP}px` } : { bottom: `${height - at.y + GAP}px` };
+function Cursor({ x, y }: Point) {
+  const ring = inPixels({ left: x - 8, top: y - 8, width: 16, height: 16 });
   return (
     <>
-      <div class="mark-outline" style={inPixels(mark.bounds)} />
-      <div class="tooltip" role="tooltip" style={{ ...side, ...level }}>
-        {mark.label && <strong>{symbolOf(mark.label) ?? mark.label}</strong>}
-        {mark.facts.map(([name, value]) => (
-          <div key={name}>
-            <span>{name}</span> {value}
-          </div>
-        ))}
+      <div class="zoom-box" style={{ ...ring, borderRadius: "50%", borderWidth: "2px" }} />
+      <div
+        class="tooltip"
+        style={{ top: "100%", marginTop: "6px", maxWidth: "100%" }}
+        aria-hidden="true"
+      >
+        {KEYS_HELP}
       </div>
     </>
   );

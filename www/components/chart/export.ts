@@ -3,6 +3,7 @@
 import type { ChartHandle } from "../../engine/display.ts";
 import type { Frame } from "../../engine/types.ts";
 import { started } from "../../state/services.ts";
+import { decoded } from "./image.ts";
 
 const MM_AN_INCH = 25.4;
 const CSS_PIXELS_AN_INCH = 96;
@@ -34,20 +35,12 @@ export async function svgFile(chart: ChartHandle, size: Size, zoom: Frame | null
 }
 
 export async function pngFile(chart: ChartHandle, size: Size, zoom: Frame | null): Promise<Blob> {
-  const image = new Image();
-  image.src = URL.createObjectURL(await svgFile(chart, size, zoom));
-  try {
-    await image.decode();
-    const [width, height] = inDots(size);
-    const canvas = new OffscreenCanvas(width, height).getContext("2d", {
-      willReadFrequently: true,
-    });
-    if (!canvas) throw new Error("This browser cannot draw so large an image. Save it as SVG.");
-    canvas.fillStyle = "white";
-    canvas.fillRect(0, 0, width, height);
-    canvas.drawImage(image, 0, 0, width, height);
-    return await started().display.png(canvas.getImageData(0, 0, width, height));
-  } finally {
-    URL.revokeObjectURL(image.src);
-  }
+  const image = await decoded(await svgFile(chart, size, zoom));
+  const [width, height] = inDots(size);
+  const canvas = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+  if (!canvas) throw new Error("This browser cannot draw so large an image. Save it as SVG.");
+  canvas.fillStyle = "white";
+  canvas.fillRect(0, 0, width, height);
+  canvas.drawImage(image, 0, 0, width, height);
+  return started().display.png(canvas.getImageData(0, 0, width, height));
 }

@@ -5,6 +5,10 @@ import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { ChartHandle } from "../../engine/display.ts";
 import type { Frame, View } from "../../engine/types.ts";
+import { messageOf } from "../../state/slot.ts";
+import type { Layer } from "../../worker/layers.ts";
+import { decoded } from "./image.ts";
+import { inPixels } from "./zoom.ts";
 
 export function useWidth(box: RefObject<HTMLElement | null>): number {
   const width = useSignal(0);
@@ -37,34 +41,44 @@ export function useLatestOnly(): (task: () => Promise<void>) => void {
   }, []);
 }
 
-type Shown =
-  { url: string; frame: Frame; failure?: never } | { failure: string; url?: never; frame?: never };
+interface Shown {
+  images: HTMLImageElement[];
+  frame?: Frame;
+  failure?: string;
+}
 
-export function usePicture(chart: ChartHandle, view: View): Shown | null {
-  const shown = useSignal<Shown | null>(null);
+/** The last picture stays until all layers of the next can be shown at once. */
+export function usePicture(chart: ChartHandle, view: Omit<View, "standalone">): Shown {
+  const shown = useSignal<Shown>({ images: [] });
   const latestOnly = useLatestOnly();
   const { width, height, theme, zoom, selected } = view;
 
   useEffect(() => {
     if (width === 0) return;
+    const wanted = { width, height, theme, zoom, selected, standalone: false };
     latestOnly(async () => {
       try {
-        const { svg, frame } = await chart.draw({
-          width,
-          height,
-          theme,
-          zoom,
-          selected,
-          standalone: false,
-        });
-        shown.value = { url: URL.createObjectURL(svg), frame };
+        const { layers, frame } = await chart.drawInLayers(wanted);
+        const images = await Promise.all(layers.map((layer) => placed(layer, wanted)));
+        shown.value = { images, frame };
       } catch (error) {
-        shown.value = { failure: error instanceof Error ? error.message : String(error) };
+        shown.value = { images: [], failure: messageOf(error) };
       }
     });
   }, [chart, width, height, theme, zoom, selected, latestOnly, shown]);
 
-  const url = shown.value?.url;
-  useEffect(() => () => URL.revokeObjectURL(url ?? ""), [url]);
   return shown.value;
+}
+
+async function placed({ image: file, place }: Layer, { width, height }: View) {
+  const image = await decoded(file);
+  Object.assign(image, { alt: "", draggable: false });
+  const frame = {
+    left: place.left * width,
+    top: place.top * height,
+    width: place.width * width,
+    height: place.height * height,
+  };
+  Object.assign(image.style, inPixels(frame), { maxWidth: "none" });
+  return image;
 }

@@ -7,6 +7,7 @@ import type { Column, Table } from "../../engine/types.ts";
 import { cellText } from "../format.ts";
 import { alignment, Cell } from "./Cell.tsx";
 import type { Order } from "./rows.ts";
+import { useRoving } from "./useRoving.ts";
 import { useVirtual } from "./useVirtual.ts";
 
 const ROW_HEIGHT = 34;
@@ -35,13 +36,17 @@ export function Grid({ table, rows, order, selected, onOrder, onPick }: Props) {
     estimateSize: (index) => widths[index] ?? 0,
     horizontal: true,
     overscan: 4,
+    scrollPaddingStart: widths[0],
   });
+  const rovingRow = useRoving(down);
+  const rovingHeader = useRoving(across);
 
   useEffect(() => {
     down.scrollToIndex(Math.max(rows.indexOf(selected), 0));
   }, [down, rows]);
   useEffect(() => {
-    if (rows.includes(selected)) down.scrollToIndex(rows.indexOf(selected));
+    const position = rows.indexOf(selected);
+    if (position >= 0) down.scrollToIndex(position);
   }, [down, rows, selected]);
 
   // The first column names the row, so it is always there.
@@ -77,6 +82,7 @@ export function Grid({ table, rows, order, selected, onOrder, onPick }: Props) {
         <button
           type="button"
           title={column.help || column.label}
+          {...rovingHeader(index)}
           onClick={() => onOrder({ column: index, descending: direction === "ascending" })}
         >
           {column.label}
@@ -101,7 +107,7 @@ export function Grid({ table, rows, order, selected, onOrder, onPick }: Props) {
             title={"text" in column.values ? cellText(column, row) : undefined}
           >
             {index === 0 && onPick ? (
-              <button type="button" class="link">
+              <button type="button" class="link" {...rovingRow(position)}>
                 {name}
               </button>
             ) : (

@@ -1,6 +1,6 @@
 // Which rows of a table are shown, and in what order.
 
-import { type Cells, cellsOf } from "../../engine/columns.ts";
+import { type Cells, cellsOf, rowNames } from "../../engine/columns.ts";
 import type { Column, Table } from "../../engine/types.ts";
 
 export interface Order {
@@ -23,21 +23,51 @@ export function defaultOrder(table: Table): Order | null {
 
 /** Missing values come last in either direction, and ties keep the core's order. */
 export function sortedRows(table: Table, order: Order | null): number[] {
-  const first = table.columns[0];
-  const rows = Array.from({ length: first ? cellsOf(first).length : 0 }, (_, row) => row);
+  const rows = [...rowNames(table).keys()];
   const column = order && table.columns[order.column];
   if (!column) return rows;
 
   const keys = comparable(column);
-  const isMissing = (row: number) => keys[row] === "" || Number.isNaN(keys[row]);
-  const sign = order.descending ? -1 : 1;
-  const present = rows.filter((row) => !isMissing(row));
-  present.sort((a, b) => {
-    const x = keys[a] ?? 0;
-    const y = keys[b] ?? 0;
-    return x < y ? -sign : x > y ? sign : 0;
+  return Array.isArray(keys) ? byText(rows, keys, order) : byNumber(keys, order);
+}
+
+function byText(rows: number[], keys: string[], { descending }: Order): number[] {
+  const sign = descending ? -1 : 1;
+  return rows.sort((a, b) => {
+    const x = keys[a];
+    const y = keys[b];
+    if (x === y) return 0;
+    if (!x || !y) return x ? -1 : 1;
+    return x < y ? -sign : sign;
   });
-  return present.concat(rows.filter(isMissing));
+}
+
+/** The numbers alone sort several times faster than rows with a comparison do. */
+function byNumber(numbers: Float64Array, { descending }: Order): number[] {
+  const keys = descending ? numbers.map((number) => -number) : numbers;
+  const sorted = keys.toSorted();
+  const rows = new Array<number>(keys.length);
+  const placedTies = new Uint32Array(keys.length);
+  keys.forEach((key, row) => {
+    const first = firstPlace(sorted, key);
+    const ties = placedTies[first] ?? 0;
+    rows[first + ties] = row;
+    placedTies[first] = ties + 1;
+  });
+  return rows;
+}
+
+/** NaN comes after all numbers. */
+function firstPlace(sorted: Float64Array, key: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const other = sorted[middle] as number;
+    if (other < key || (Number.isNaN(key) && !Number.isNaN(other))) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** Rows in which any text holds any of the comma-separated terms. Whole ids come first. */

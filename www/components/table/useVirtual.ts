@@ -14,6 +14,7 @@ interface Axis {
   estimateSize: (index: number) => number;
   horizontal?: boolean;
   overscan: number;
+  scrollPaddingStart?: number;
   scrollPaddingEnd?: number;
 }
 
