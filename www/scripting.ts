@@ -8,6 +8,7 @@ import { analysisNamed, compute } from "./state/analyses.ts";
 import { inputs, reading, sharedOptions } from "./state/data.ts";
 import { goTo, replaceData } from "./state/navigation.ts";
 import { paced } from "./state/pacing.ts";
+import { clearSelection } from "./state/selection.ts";
 import { services, started } from "./state/services.ts";
 
 const ROLES: Role[] = ["expression", "samples", "sets", "ranks"];
@@ -33,6 +34,7 @@ export function scriptingInterface(ready: Promise<void>) {
         const loaded = inputFiles(files);
         await started().engine.ask(inputs.value, { kind: "check", options });
         await replaceData(loaded, options, choose as Record<string, string> | undefined);
+        if (inputs.value.files !== loaded) throw new Error("Other files took the place of these.");
         const problem = reading.error.value ?? reading.value.value?.problem;
         if (problem) throw new Error(problem);
         return reading.value.value?.review;
@@ -49,6 +51,7 @@ export function scriptingInterface(ready: Promise<void>) {
       // In a later task, so that the script gets its result before the page draws it.
       setTimeout(() => {
         if (!analysis || result.recipe.inputs !== inputs.value) return;
+        clearSelection();
         analysis.options.value = own;
         analysis.result.set(result);
         goTo(id);

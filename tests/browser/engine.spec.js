@@ -1,6 +1,7 @@
 // Threads, cancelling, crashes and the scripting interface.
 
 import { pathToFileURL } from "node:url";
+import { CRASH, withFault } from "./faults.js";
 import {
   dist,
   drop,
@@ -69,27 +70,6 @@ test("a script's mistakes are refused by name", async ({ app }) => {
   expect(await refusal(`ogive.load({ expression: ${ragged} })`)).toMatch(/line 3/i);
 });
 
-/** Has the pool's threads run `fault` when they report progress during a run of Box-Cox. */
-function withFault(page, fault) {
-  return inEveryWorker(
-    page,
-    `() => {
-      // A pool thread takes no messages once it is running, so the switch is in shared memory.
-      let armed = new Int32Array(new SharedArrayBuffer(4));
-      self.Worker = class extends Worker {
-        constructor(url) { super(url); this.postMessage({ armed }); }
-      };
-      addEventListener("message", (event) => {
-        if (event.data.path?.[0] === "answer") armed[0] = event.data.argumentList[0].value.includes("box-cox");
-        if (!event.data.armed) return;
-        event.stopImmediatePropagation();
-        const { advanced } = ogiveHost;
-        ogiveHost.advanced = (done) => { if (event.data.armed[0]) { ${fault} } advanced(done); };
-      });
-    }`,
-  );
-}
-
 async function shapesThenBoxCox(page, host) {
   await open(page, host.url);
   await drop(page, { "matrix.csv": MATRIX });
@@ -109,10 +89,7 @@ async function expectNothingLost(page, headline) {
 }
 
 test("a crash on a pool thread gives a message and loses nothing", async ({ page, host }) => {
-  await withFault(
-    page,
-    `ogiveHost.panicked("index 9"); throw new WebAssembly.RuntimeError("unreachable");`,
-  );
+  await withFault(page, /box-cox/, `if (isPoolThread) { ${CRASH} }`);
   const headline = await shapesThenBoxCox(page, host);
   await expect(page.getByRole("alert")).toContainText(/index 9.*restarted/);
   await expectNothingLost(page, headline);
@@ -126,7 +103,7 @@ for (const [name, fault] of [
   ["that never looks up", "for (;;);"],
 ]) {
   test(`cancel stops work ${name}`, async ({ page, host }) => {
-    await withFault(page, fault);
+    await withFault(page, /box-cox/, fault);
     const headline = await shapesThenBoxCox(page, host);
     await page.getByRole("button", { name: "Cancel" }).click();
     await expect(page.getByRole("progressbar")).toBeHidden();

@@ -45,6 +45,7 @@ export class Connection {
 
   call<T>(work: (worker: Remote<WorkerCalls>) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
+      if (this.closed) return reject(new Error("The worker has been stopped."));
       this.waiting.add(reject);
       this.started
         .then(() => work(this.remote))

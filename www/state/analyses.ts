@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Inputs, Options, Watch } from "../engine/client.ts";
 import type { Entry, Report } from "../engine/types.ts";
-import { inputs, overview, sharedOptions } from "./data.ts";
+import { ensurePrepared, inputs, overview, sharedOptions } from "./data.ts";
 import { lackedBy } from "./pickable.ts";
 import { started } from "./services.ts";
 import { Slot } from "./slot.ts";
@@ -54,8 +54,8 @@ export class AnalysisState {
 
   constructor(readonly entry: Entry) {}
 
-  run(): Promise<void> {
-    return this.result.fill((watch) => compute(this.recipe.value, watch));
+  async run(): Promise<void> {
+    if (await this.result.fill((watch) => compute(this.recipe.value, watch))) ensurePrepared();
   }
 }
 

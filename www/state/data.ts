@@ -27,20 +27,25 @@ export async function setInputs(files: InputFile[], choices: Inputs["choices"]):
 
 export async function readFiles(): Promise<void> {
   const current = inputs.value;
-  await reading.fill((watch) => started().engine.ask(current, { kind: "read" }, watch));
-  if (reading.error.value) reading.value.value = null;
-  else if (inputs.value === current) prepare();
+  const isRead = await reading.fill((watch) =>
+    started().engine.ask(current, { kind: "read" }, watch),
+  );
+  if (inputs.value !== current) return;
+  // What was read before is not about these files.
+  if (!isRead) reading.value.value = null;
+  prepare();
 }
 
 /** One change can remove another question, whose answer the core would then refuse. */
 async function revise(files: InputFile[], choices: Inputs["choices"]): Promise<void> {
   await setInputs(files, choices);
-  const problem = reading.value.value?.problem ?? "";
-  const stale = Object.keys(choices).find((key) => problem.includes(`no choice "${key}"`));
-  if (stale && inputs.value.choices === choices) {
-    const { [stale]: _, ...others } = choices;
-    await revise(files, others);
-  }
+  const failsWith = (answers: Inputs["choices"]) =>
+    inputs.value.choices === answers && !!reading.value.value?.problem;
+  const asked = choicesFor(decisions());
+  if (!failsWith(choices) || Object.keys(asked).length === Object.keys(choices).length) return;
+  await setInputs(files, asked);
+  // The fault lies elsewhere, and stopped the reading before it came to those questions.
+  if (failsWith(asked)) inputs.value = { id: inputs.value.id + 1, files, choices };
 }
 
 /** A file with the name of one that is loaded takes its place, as a corrected copy would. */
@@ -53,7 +58,7 @@ export function addFiles(added: File[], role: Role | null = null): Promise<void>
 
 export function removeFile(name: string): Promise<void> {
   const kept = inputs.value.files.filter(({ file }) => file.name !== name);
-  return revise(kept, choicesAboutFiles(kept));
+  return revise(kept, kept.length > 0 ? inputs.value.choices : {});
 }
 
 export function choose(decision: Decision, value: string): Promise<void> {
@@ -85,6 +90,11 @@ export function withOption(options: Options, name: string, value: unknown): Opti
   const { [name]: _, ...others } = options;
   const unset = value === null || (Array.isArray(value) && value.length === 0);
   return unset ? others : { ...options, [name]: value };
+}
+
+/** Takes up a preparation that was cancelled, or that a crash cut short. */
+export function ensurePrepared(): void {
+  if (!prepared.value.value && !prepared.activity.value && !reading.activity.value) prepare();
 }
 
 function prepare(): void {

@@ -33,7 +33,7 @@ export function acceptFiles(files: File[]): void {
 }
 
 async function openProject(saved: File, beside: File[]): Promise<void> {
-  await opening.fill(async () => {
+  const isOpen = await opening.fill(async () => {
     const { project, contents } = await started().display.openProject(saved);
     const names = filesOf(project).map(({ name }) => name);
     return {
@@ -42,7 +42,7 @@ async function openProject(saved: File, beside: File[]): Promise<void> {
     };
   });
   const opened = opening.value.value;
-  if (!opened) return;
+  if (!isOpen || !opened) return;
   opening.set(null);
   offer(opened, [...beside, ...filesAtHand(opened.project)]);
 }
