@@ -101,6 +101,7 @@ test("an engine that dies again and again leaves no threads behind", async ({ pa
   await open(page, host.url);
   await drop(page, { "matrix.csv": matrixText(300, 60) });
   await expectLoaded(page, "300 genes");
+  const workers = page.workers().length;
   await openAnalysis(page, "shapes");
   const table = await download(page, button(page, "CSV"));
 
@@ -118,8 +119,7 @@ test("an engine that dies again and again leaves no threads behind", async ({ pa
   await expect(page.locator(".headline")).toContainText("PC1");
   await openAnalysis(page, "shapes");
   expect(await download(page, button(page, "CSV"))).toEqual(table);
-  // The engine, its two threads and the display.
-  await expect.poll(() => page.workers().length).toBe(4);
+  await expect.poll(() => page.workers().length).toBe(workers);
 });
 
 test("figures come back after their worker has died", async ({ page, host }) => {
