@@ -99,7 +99,7 @@ export class Tab {
     await this.page.waitForFunction(
       (selector) =>
         document.querySelector(selector) &&
-        !document.querySelector("progress, .picture:not(:has(img, .banner))") &&
+        !document.querySelector("progress, [aria-busy=true], .picture:not(:has(img, .banner))") &&
         Array.from(document.images).every(({ complete }) => complete),
       selector,
     );

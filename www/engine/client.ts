@@ -58,7 +58,7 @@ export class EngineClient {
   private connection: Connection;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly core: Core) {
+  constructor(readonly core: Core) {
     this.connection = this.connect();
   }
 

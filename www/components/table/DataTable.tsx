@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { rowNamed } from "../../engine/columns.ts";
 import type { Table } from "../../engine/types.ts";
 import { started } from "../../state/services.ts";
@@ -25,7 +25,22 @@ interface Props {
   actions?: (rows: number[]) => ComponentChildren;
 }
 
+/** The characters in the names of some 20,000 rows. */
+const LONG_NAMES = 150_000;
+/** The toolbar and a full grid. */
+const HEIGHT = "calc(52px + min(560px, 75dvh))";
+
+/** A long table is decoded and sorted after the rest of the screen has been painted. */
 export function DataTable(props: Props) {
+  const names = props.table.columns[0]?.values;
+  const isPutOff = useSignal(!!names && "text" in names && names.text.length > LONG_NAMES);
+  useEffect(() => {
+    isPutOff.value = false;
+  }, [isPutOff]);
+  return isPutOff.value ? <div aria-busy="true" style={{ height: HEIGHT }} /> : <Rows {...props} />;
+}
+
+function Rows(props: Props) {
   const { table, filter = null } = props;
   const search = useSignal("");
   const order = useSignal(defaultOrder(table));
