@@ -11,13 +11,12 @@ import { DATA_SCREEN, goTo, LESSONS_SCREEN, SAVE_SCREEN, screen } from "../state
 export function Sidebar() {
   const current = analysisNamed(screen.value);
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the clicks come from the buttons inside
     <nav
       id="sidebar"
       class="sidebar"
       popover="auto"
       aria-label="Data and analyses"
-      onClick={closeOnPick}
+      onClickCapture={closeOnPick}
     >
       <ScreenLink id={DATA_SCREEN} icon="table">
         <span>
@@ -49,6 +48,7 @@ export function Sidebar() {
   );
 }
 
+/** Before the pick takes effect, which can remove the sidebar. */
 function closeOnPick({ target, currentTarget }: Event): void {
   if ((target as Element).closest("button")) (currentTarget as HTMLElement).togglePopover(false);
 }

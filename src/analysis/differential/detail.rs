@@ -133,6 +133,10 @@ pub fn points(data: &Prepared, model: &Model, row: usize, outliers: Option<Outli
     figure.title = format!("{} by {}", gene_name(data, row), model.column);
     let Body::Plot(plot) = &mut figure.body else { return detail };
     // Each group keeps the colour that it has in every other figure.
+    if let Some(table) = detail.tables.first_mut() {
+        let codes = order.iter().copied().map(Some);
+        table.columns[0] = Column::category("group", &model.column, &groups.levels, codes);
+    }
     for layer in &mut plot.layers {
         if let Color::Series(place) = layer.color {
             layer.color = Color::Series(order[place]);
