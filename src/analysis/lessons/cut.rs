@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BLUE, LEVEL, ORANGE, axis, column, grid, level_rule, line, normal, p_axis, p_phrase, points,
-    results, shown_count, shown_p, significant, upright,
+    results, shown_p, significant, upright,
 };
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::NumberStyle::{Decimal, Integer};
@@ -46,7 +46,7 @@ pub struct CutLesson {
 
 impl Default for CutLesson {
     fn default() -> Self {
-        Self { cut: 50, gene: 1, corrected: false }
+        Self { cut: 50, gene: 7, corrected: false }
     }
 }
 
@@ -109,10 +109,10 @@ impl Analysis for CutLesson {
         let (own, counts) =
             (corrected[self.gene - 1], [&searched, &corrected].map(|p| significant(p)));
         output.headline +=
-            &format!(" Corrected for the search, its best cut has {}.", p_phrase(own));
+            &format!(" Corrected for the search, the best cut has {}.", p_phrase(own));
         output.summary.extend([
             shown_p("corrected_p", "Corrected p", own),
-            shown_count("searched_hits", "Noise genes with a cut", counts[0]),
+            SummaryValue::new("searched_hits", counts[0]),
             SummaryValue::new("corrected_hits", counts[1]),
         ]);
         output.figures.push(false_alarms(counts));

@@ -20,7 +20,7 @@ use crate::stats::projection::sphere::Sphered;
 
 const DRAWS: usize = 99;
 /// In standard deviations.
-const SHOWN: (f64, f64) = (-4.0, 6.0);
+const SHOWN: (f64, f64) = (-4.0, 7.0);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -35,7 +35,7 @@ pub struct NoiseLesson {
     #[schemars(range(min = 30, max = 200))]
     n: usize,
 
-    /// # Repeat the search on other noise
+    /// # Search other noise too
     /// That gives the finding its p-value.
     tested: bool,
 }
@@ -52,8 +52,8 @@ impl Analysis for NoiseLesson {
         topic: Topic::Lessons,
         title: "Pursue noise",
         question: "What does projection pursuit find when there is nothing?",
-        explanation: "Give the search more genes, and watch a \"subgroup\" appear. Then repeat the \
-            search on other noise.\n\
+        explanation: "Give the search more genes, and watch it turn up a striking outlier. Then \
+            search other noise too.\n\
             The finding vanishes in new samples, and any noise gives one as striking. A searched \
             pattern must be judged against the same search.",
     };
@@ -129,7 +129,7 @@ impl NoiseLesson {
         let standard: Vec<f64> = scores.iter().map(|score| (score - centre) / spread).collect();
         let x = axis("Standard deviations along the direction", SHOWN.0, SHOWN.1);
         let y = axis("Samples", 0.0, 0.42 * self.n as f64);
-        let caption = "In truth, every direction has a bell curve, with skewness 0.";
-        Figure::new(name, title, caption, Plot::new(x, y, [binned(&standard, SHOWN, 25, color)]))
+        let caption = "In truth, every direction has a bell curve.";
+        Figure::new(name, title, caption, Plot::new(x, y, [binned(&standard, SHOWN, 22, color)]))
     }
 }

@@ -124,7 +124,7 @@ impl Analysis for OutlierLesson {
 
 impl OutlierLesson {
     fn simulate(&self, job: &Job) -> Matrix {
-        let mut values = normal(GENES, 2 * self.n, "outlier genes", job);
+        let mut values = normal(GENES, 2 * self.n, "genes", job);
         let scatter = normal(1, GENES, "outlier spreads", job);
         for (gene, z) in scatter.row(0).iter().enumerate() {
             let (spread, difference) =
@@ -168,7 +168,7 @@ fn samples(gene: &[f64], groups: &TwoGroups, fit: &GeneFit) -> Figure {
     Figure::new(
         "position",
         "One gene in two groups",
-        "Each point is a sample. The mean follows the moved one, and the robust mean lets it go.",
+        "The mean follows the moved sample, and the robust mean lets it go.",
         Plot::new(axis(AXIS, 0.0, HIGHEST), Axis::categories("", ["Control", "Treated"]), layers),
     )
 }

@@ -48,7 +48,7 @@ pub struct ProjectionLesson {
 
 impl Default for ProjectionLesson {
     fn default() -> Self {
-        Self { angle: 0, distance: 5.0, revealed: false }
+        Self { angle: 20, distance: 5.0, revealed: false }
     }
 }
 
@@ -137,7 +137,7 @@ impl Analysis for ProjectionLesson {
                 Figure::new(
                     "cloud",
                     "Two genes",
-                    "Each point is a sample, and is projected onto the solid line.",
+                    "Each sample is projected onto the solid line.",
                     Plot::new(across("Gene 1"), across("Gene 2"), cloud),
                 ),
                 Figure::new(

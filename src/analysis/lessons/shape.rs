@@ -91,7 +91,7 @@ impl Analysis for ShapeLesson {
     const NEEDS_EXPRESSION: bool = false;
 
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
-        let truth = Shape::ALL[job.random("true shape", 0).random_range(0..6_u32) as usize];
+        let truth = Shape::ALL[job.random("shape", 0).random_range(0..6_u32) as usize];
         let mut values = Matrix::zeros(GENES, self.n)?;
         for gene in 0..GENES {
             let mut random = job.random("shaped gene", gene as u64);
@@ -125,7 +125,7 @@ impl Analysis for ShapeLesson {
         let (called, guess) = (called.unwrap_or(Shape::Unknown), Shape::ALL[self.guess as usize]);
         output.headline = format!(
             "{}: the true shape is {}. From {} samples, Ogive calls it {}{}.",
-            if guess == truth { "Right".into() } else { format!("Not {}", title(guess)) },
+            if guess == truth { "Right" } else { "Not this time" },
             title(truth),
             self.n,
             title(called),

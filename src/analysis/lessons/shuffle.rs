@@ -29,7 +29,7 @@ const EFFECT: f64 = 1.5;
 #[serde(default)]
 pub struct ShuffleLesson {
     /// # Shuffle the labels
-    /// Deals "control" and "treated" out at random, so that every discovery is false.
+    /// A random half of each group changes sides, so every discovery is false.
     shuffled: bool,
 
     /// # Genes that truly differ
@@ -57,7 +57,7 @@ impl Analysis for ShuffleLesson {
         question: "How many discoveries does chance make among 1,000 genes?",
         explanation: "Count the true and the false discoveries. Then shuffle the labels, which \
             leaves nothing to find.\n\
-            The histogram goes flat, yet about 50 genes keep p < 0.05. Controlling the false \
+            The histogram goes flat, yet dozens of genes keep p < 0.05. Controlling the false \
             discovery rate (FDR) nearly always leaves none.",
     };
     const NEEDS_EXPRESSION: bool = false;
@@ -70,7 +70,10 @@ impl Analysis for ShuffleLesson {
             raised.for_each(|value| *value += [EFFECT, -EFFECT][gene % 2]);
         }
         if self.shuffled {
-            treated.shuffle(&mut job.random("shuffled labels", 0));
+            // A free shuffle often leaves the labels partly right, and some differences real.
+            let mut pairs = Vec::from_iter(0..self.n);
+            pairs.shuffle(&mut job.random("labels", 0));
+            pairs[..self.n / 2].iter().for_each(|pair| treated.swap(2 * pair, 2 * pair + 1));
         }
         let fit = LinearFit::of_rows(&values, &Design::of_two_groups(&treated), &job.part(0.5))?;
         let tests = moderated_tests(&fit, false, &job.part(0.5))?.tests;
@@ -117,11 +120,14 @@ impl Analysis for ShuffleLesson {
             methods: format!(
                 "1,000 independent standard normal genes were simulated in two groups of {}. The \
                  first {} were raised or lowered by {EFFECT} in the even-numbered samples. {} were \
-                 compared with the rest by the moderated t (Smyth 2004), and p-values were adjusted \
+                 compared by the moderated t (Smyth 2004), and p-values were adjusted \
                  as by Benjamini and Hochberg (1995).",
                 self.n,
                 self.changed,
-                if self.shuffled { "A random half of the samples" } else { "Those" }
+                match self.shuffled {
+                    true => "After a random half of each had changed sides, the groups",
+                    false => "The groups",
+                }
             ),
             references: vec![BENJAMINI_HOCHBERG, SMYTH],
             ..Output::default()
@@ -133,16 +139,14 @@ impl Analysis for ShuffleLesson {
 fn histogram(p_values: &[f64], real: usize) -> Figure {
     let by_chance = (GENES - real) as f64 / BINS as f64;
     let layers = [
-        binned(p_values, (0.0, 1.0), BINS, BLUE).in_legend("True difference"),
-        binned(&p_values[real..], (0.0, 1.0), BINS, ORANGE).in_legend("No difference"),
+        binned(p_values, (0.0, 1.0), BINS, Color::Muted).in_legend("All genes"),
+        binned(&p_values[..real], (0.0, 1.0), BINS, BLUE).in_legend("Those that truly differ"),
         Layer::new(Marks::HorizontalRule(by_chance), Color::Ink),
     ];
-    let layers = layers.into_iter().skip(usize::from(real == 0));
     Figure::new(
         "p-values",
         "The p-values of all genes",
-        "Genes with no difference spread evenly, at about the dashed line. The first bar is \
-         p < 0.05.",
+        "Genes with no difference spread evenly, at about the dashed line.",
         Plot::new(axis("p-value", 0.0, 1.0), genes_axis(significant(p_values)), layers),
     )
 }

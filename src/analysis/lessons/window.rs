@@ -28,7 +28,9 @@ const CHANGED: usize = 20;
 const YEARS: f64 = 8.0;
 /// The genes rise and fall again between these times.
 const PERIOD: (f64, f64) = (1.0, 4.0);
-const FLIPS: usize = 499;
+const FLIPS: usize = 199;
+/// A little below the smallest that so many flips can give.
+const LOWEST_P: f64 = 0.003;
 const TIME: &str = "Years before diagnosis";
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -63,8 +65,8 @@ impl Analysis for WindowLesson {
         title: "Move a time window",
         question: "When do future cases differ from their controls?",
         explanation: "Drag the window along the years. Then make it very narrow, and very wide.\n\
-            A narrow window holds too few pairs to see a weak change, and a wide one dilutes it. \
-            The p-values allow for having looked in every window.",
+            A narrow window holds too few pairs to see a weak change, and a wide one cannot say when \
+            it happens. The p-values allow for having looked in every window.",
     };
     const NEEDS_EXPRESSION: bool = false;
 
@@ -100,7 +102,7 @@ impl Analysis for WindowLesson {
             line(&x, &truth, Stroke::Bold, ORANGE).in_legend("The truth"),
         ];
         let evidence = [
-            shade(1e-3, 1.0),
+            shade(LOWEST_P, 1.0),
             level_rule(),
             line(&middles, &p_values, Stroke::Bold, Color::Ink),
             points(&[middles[here]], &[p_value], BLUE),
@@ -134,7 +136,11 @@ impl Analysis for WindowLesson {
                     "The evidence in every window",
                     "Each window is placed at its middle, and is a finding below the dashed line \
                      at 0.05.",
-                    Plot::new(axis(TIME, 0.0, YEARS), p_axis("Adjusted p", 1e-3, &[]), evidence),
+                    Plot::new(
+                        axis(TIME, 0.0, YEARS),
+                        p_axis("Adjusted p", LOWEST_P, &[]),
+                        evidence,
+                    ),
                 ),
             ],
             tables: vec![
