@@ -195,7 +195,7 @@ test("a whole analysis can be done by keyboard", async ({ app }) => {
     await expect(app.locator(".settings .chip")).toHaveCount(0);
   });
 
-  await test.step("a figure is saved, and its popover closes with Escape", async () => {
+  await test.step("a figure is saved and zoomed, and its popover closes with Escape", async () => {
     const [svg, size] = ["SVG", "Size…"].map((name) => button(app, name).first());
     await tabTo(app, svg);
     await Promise.all([app.waitForEvent("download"), press("Enter")]);
@@ -205,6 +205,11 @@ test("a whole analysis can be done by keyboard", async ({ app }) => {
     await tabTo(app, button(app, "One column"));
     await press("Escape");
     await expect(size).toBeFocused();
+    await tabTo(app, app.locator(".picture").first());
+    await press("+");
+    await expect(button(app, "Reset zoom")).toBeVisible();
+    await press("0");
+    await expect(button(app, "Reset zoom")).toBeHidden();
   });
 
   await test.step("arrows move between tabs and rows, and Tab leaves the table", async () => {

@@ -1,6 +1,5 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { RowKeys } from "../../components/RowKeys.tsx";
 import { Tabs } from "../../components/Tabs.tsx";
 import { DataTable } from "../../components/table/DataTable.tsx";
 import type { Filter } from "../../components/table/rows.ts";
@@ -33,23 +32,21 @@ export function ResultTables({ result, outdated, filter }: Props) {
   return (
     <section class="card flush">
       <Tabs tabs={tables} current={table.name} opened={opened}>
-        <RowKeys>
-          <DataTable
-            key={table}
-            table={table}
-            fileName={`${result.recipe.analysis}-${table.name}.csv`}
-            outdated={outdated}
-            filter={table === tables[0] ? filter.value : null}
-            onClearFilter={() => {
-              filter.value = null;
-            }}
-            selected={selection.value?.name}
-            onPick={select ? (name) => select(name, result) : undefined}
-            actions={(rows) =>
-              table.rows === "genes" && <GeneListActions table={table} rows={rows} />
-            }
-          />
-        </RowKeys>
+        <DataTable
+          key={table}
+          table={table}
+          fileName={`${result.recipe.analysis}-${table.name}.csv`}
+          outdated={outdated}
+          filter={table === tables[0] ? filter.value : null}
+          onClearFilter={() => {
+            filter.value = null;
+          }}
+          selected={selection.value?.name}
+          onPick={select ? (name) => select(name, result) : undefined}
+          actions={(rows) =>
+            table.rows === "genes" && <GeneListActions table={table} rows={rows} />
+          }
+        />
       </Tabs>
     </section>
   );

@@ -1,6 +1,5 @@
 import { useSignal } from "@preact/signals";
 import { count } from "../../components/format.ts";
-import { RowKeys } from "../../components/RowKeys.tsx";
 import { Tabs } from "../../components/Tabs.tsx";
 import { DataTable } from "../../components/table/DataTable.tsx";
 import { SmallTable } from "../../components/table/SmallTable.tsx";
@@ -32,15 +31,13 @@ export function SampleSheet({ data }: { data: DataOverview }) {
         {current === "columns" && <Columns columns={data.columns} />}
         {current === "values" && <SmallTable table={data.preview} />}
         {current === "samples" && (
-          <RowKeys>
-            <DataTable
-              key={data.samples}
-              table={data.samples}
-              fileName="samples-as-read.csv"
-              selected={selection.value?.name}
-              onPick={(name) => selectSample(name, null)}
-            />
-          </RowKeys>
+          <DataTable
+            key={data.samples}
+            table={data.samples}
+            fileName="samples-as-read.csv"
+            selected={selection.value?.name}
+            onPick={(name) => selectSample(name, null)}
+          />
         )}
       </Tabs>
     </section>
