@@ -20,7 +20,7 @@ const { values: flags, positionals: names } = parseArgs({
     threads: { type: "string", default: "2" },
     pages: { type: "string", default: "3" },
     sizes: { type: "string", default: "small,usual" },
-    limit: { type: "string", default: "30" },
+    limit: { type: "string", default: "20" },
     peers: { type: "boolean", default: true },
     command: { type: "boolean", default: true },
     build: { type: "boolean", default: true },
