@@ -1,13 +1,17 @@
 //! Saved projects: what goes in comes out, and anything else gets a reason.
 
+mod support;
+
 use std::io::{Cursor, Write};
 
 use ogive::engine::{Engine, Inputs};
 use ogive::error::Result;
 use ogive::import::{Limits, Source};
-use ogive::job::Unwatched;
+use ogive::job::{Random, Unwatched};
 use ogive::project::{Project, open, save};
+use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
+use support::fuzz::{mutate_text, try_cases};
 use zip::write::SimpleFileOptions;
 
 const MATRIX: &[u8] = b"gene,a,b,c,d\ng1,1.5,2,3,9\ng2,4,5,6,2\n";
@@ -39,19 +43,36 @@ fn opened(file: &[u8]) -> Result<(Project, Vec<Vec<u8>>)> {
     open("p.ogive", Cursor::new(file), &Limits::BROWSER)
 }
 
-/// The refusal of an archive whose recipe has these fields changed.
-fn refusal(changes: Value) -> String {
+/// A saved recipe with these fields changed.
+fn edited(changes: Value) -> Value {
     let mut edited = recipe(true);
     edited["format"] = 1.into();
     edited["ogive"] = "7.0.0".into();
-    edited.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    edited.as_object_mut().unwrap().extend(support::options(changes));
+    edited
+}
+
+fn archive_of(recipe: &str) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let text = edited.to_string();
-    for (name, bytes) in [("project.json", text.as_bytes()), ("data/1", MATRIX), ("data/2", LIST)] {
-        archive.start_file(name, SimpleFileOptions::DEFAULT).unwrap();
+    let stored = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored);
+    for (name, bytes) in [("project.json", recipe.as_bytes()), ("data/1", MATRIX), ("data/2", LIST)]
+    {
+        archive.start_file(name, stored).unwrap();
         archive.write_all(bytes).unwrap();
     }
-    opened(&archive.finish().unwrap().into_inner()).unwrap_err().to_string()
+    archive.finish().unwrap().into_inner()
+}
+
+fn refusal(changes: Value) -> String {
+    opened(&archive_of(&edited(changes).to_string())).unwrap_err().to_string()
+}
+
+fn inputs_of<'a>(project: &Project, contents: &'a [Vec<u8>]) -> Inputs<'a> {
+    let files = project.all_files().zip(contents);
+    let mut sources: Vec<Source> =
+        files.map(|(file, bytes)| Source::from_bytes(&file.name, bytes, file.role)).collect();
+    let attached = sources.split_off(project.files.len().min(sources.len()));
+    Inputs { id: 0, sources, choices: project.choices.clone(), attached }
 }
 
 #[test]
@@ -101,6 +122,55 @@ fn a_newer_or_oversized_project_is_refused_with_the_reason() {
     assert!(refusal(sized(500)).contains("cut short"));
 }
 
+/// The checksum stops a damaged archive, so these are sound archives with a damaged recipe.
+#[test]
+fn an_edited_recipe_is_refused_or_opens_runs_and_saves() {
+    let places = [
+        "/format",
+        "/ogive",
+        "/holds_data",
+        "/files",
+        "/files/0/name",
+        "/files/0/size",
+        "/files/0/role",
+        "/choices",
+        "/shared",
+        "/shared/scale",
+        "/analyses/0",
+        "/analyses/0/analysis",
+        "/analyses/0/options",
+        "/analyses/0/options/genes",
+        "/analyses/0/attached",
+    ];
+    let misfits = json!([
+        null, false, 0, -1, 1.5, u64::MAX, "", "pca", "samples", "../x", [], [[]], {},
+        { "top": 1e300 }, { "seed": "x" }, { "role:m.csv": "sets" }, { "": "" },
+    ]);
+    let make = |random: &mut Random| {
+        let mut recipe = edited(json!({}));
+        let misfit = misfits.as_array().unwrap().choose(random).unwrap();
+        *recipe.pointer_mut(places.choose(random).unwrap()).unwrap() = misfit.clone();
+        let damaged = mutate_text(&edited(json!({})).to_string(), random);
+        [recipe.to_string(), damaged]
+    };
+    try_cases(600, make, |texts| {
+        for (project, contents) in texts.iter().flat_map(|text| opened(&archive_of(text))) {
+            let (inputs, mut engine) =
+                (inputs_of(&project, &contents), Engine::new(Limits::BROWSER));
+            for step in &project.analyses {
+                let options = project.options_of(step);
+                if let Err(error) = engine.run(&inputs, &step.analysis, &options, &Unwatched) {
+                    assert!(error.to_string().ends_with('.'), "{error}");
+                }
+            }
+            let mut file = Vec::new();
+            let sources = Vec::from_iter(inputs.sources.into_iter().chain(inputs.attached));
+            save(project, &sources, &mut file).unwrap();
+            assert_eq!(opened(&file).unwrap().1, contents);
+        }
+    });
+}
+
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
@@ -109,11 +179,7 @@ fn fixture(name: &str) -> Vec<u8> {
 #[test]
 fn a_project_of_format_1_opens_and_gives_the_results_that_it_gave() {
     let (project, contents) = opened(&fixture("format-1.ogive")).unwrap();
-    let files = project.all_files().zip(&contents);
-    let mut sources: Vec<Source> =
-        files.map(|(file, bytes)| Source::from_bytes(&file.name, bytes, file.role)).collect();
-    let attached = sources.split_off(project.files.len());
-    let inputs = Inputs { id: 0, sources, choices: project.choices.clone(), attached };
+    let inputs = inputs_of(&project, &contents);
 
     let expected: Value = serde_json::from_slice(&fixture("format-1.json")).unwrap();
     assert_eq!(project.analyses.len(), expected.as_object().unwrap().len());

@@ -1,7 +1,7 @@
-//! How much input is accepted.
+//! How much input and how much work are accepted. `docs/limits.md` lists them.
 
 use crate::data::words;
-use crate::error::Error;
+use crate::error::{Error, refuse};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -16,6 +16,8 @@ pub struct Limits {
     /// A workbook, once unzipped.
     pub workbook_bytes: u64,
     pub line_bytes: u64,
+    /// The estimated time of one run, added up over all threads.
+    pub processor_hours: usize,
     /// What to do about larger input.
     pub remedy: &'static str,
 }
@@ -31,6 +33,7 @@ impl Limits {
         table_bytes: 64 * MB,
         workbook_bytes: 400 * MB,
         line_bytes: 8 * MB,
+        processor_hours: 2,
         remedy: "The `ogive` command line takes larger files.",
     };
     pub const COMMAND_LINE: Self = Self {
@@ -40,8 +43,35 @@ impl Limits {
         table_bytes: 1_000 * MB,
         workbook_bytes: 4_000 * MB,
         line_bytes: 256 * MB,
+        processor_hours: 1_000,
         remedy: "Use a smaller part of it.",
     };
+
+    /// Refuses `count` of something, such as a "permutation", that would take too long.
+    ///
+    /// `seconds` is a rough estimate for one, from its size and a rate that was measured in
+    /// WebAssembly. No clock is read, so that a project is accepted or refused alike everywhere.
+    pub fn check_work(&self, count: usize, noun: &str, seconds: f64) -> Result<(), Error> {
+        let (hours, limit) = (count as f64 * seconds / 3600.0, self.processor_hours);
+        if hours <= limit as f64 {
+            return Ok(());
+        }
+        let most = (limit as f64 * 3600.0 / seconds) as usize;
+        let most = most - most % 10_usize.pow(most.max(10).ilog10() - 1);
+        let fewer = match most {
+            0 | 1 => "Make each one smaller".into(),
+            _ => format!("Ask for at most {}", words::count(most)),
+        };
+        let is_lower = limit < Self::COMMAND_LINE.processor_hours;
+        refuse!(
+            "{} of this size would take about {} of processor time, and the limit here is {}. \
+             {fewer}{}.",
+            words::counted(count, noun),
+            words::counted(hours.ceil() as usize, "hour"),
+            words::count(limit),
+            if is_lower { ", or use the `ogive` command line" } else { "" }
+        )
+    }
 
     /// `excess` ends a sentence that starts with the file's name.
     pub(super) fn refusal(&self, file: &str, excess: &str) -> Error {

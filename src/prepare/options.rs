@@ -51,7 +51,7 @@ pub struct Preparation {
     /// # Offset before log2
     /// The number added to linear values before taking the logarithm. Leave it empty for one that
     /// suits the data.
-    #[schemars(range(min = 0), extend("advanced" = true))]
+    #[schemars(range(min = 0, max = 1e9), extend("advanced" = true))]
     pub log_offset: Option<f64>,
 }
 

@@ -15,7 +15,6 @@ use crate::import::{Limits, Source};
 
 const FORMAT: u64 = 1;
 const RECIPE: &str = "project.json";
-const COPY_BYTES: usize = 1 << 22;
 
 #[derive(Serialize)]
 struct Versioned<'a> {
@@ -28,6 +27,11 @@ struct Versioned<'a> {
 /// Entries go by position, since two files may have the same name.
 fn entry_name(position: usize) -> String {
     format!("data/{}", position + 1)
+}
+
+/// Large files are copied in large pieces, since each read or write is a call to the browser.
+fn buffered<R: Read>(size: u64, content: R) -> io::BufReader<R> {
+    io::BufReader::with_capacity(size.clamp(1 << 10, 1 << 22) as usize, content)
 }
 
 /// `contents` follows [`Project::all_files`], and is read only if the project holds its data.
@@ -45,7 +49,7 @@ pub fn save(project: Project, contents: &[Source], file: impl Write) -> Result<(
         for (position, source) in contents.iter().enumerate().filter(|_| project.holds_data) {
             let is_large = source.size > u64::from(u32::MAX / 2);
             archive.start_file(entry_name(position), quickly.large_file(is_large))?;
-            let mut content = io::BufReader::with_capacity(COPY_BYTES, (source.open)()?);
+            let mut content = buffered(source.size, (source.open)()?);
             io::copy(&mut content, &mut archive)?;
         }
         archive.finish()?.flush()
@@ -68,7 +72,7 @@ pub fn open<Content: Write + Default>(
     let mut extract = |entry: &str, most: u64, content: &mut dyn Write| {
         let entry = archive.by_name(entry).map_err(|error| damaged(&error))?;
         // One byte more, so that a whole entry is read to its end, where its checksum is tested.
-        let mut entry = io::BufReader::with_capacity(COPY_BYTES, entry.take(most + 1));
+        let mut entry = buffered(entry.size(), entry.take(most + 1));
         match io::copy(&mut entry, content).map_err(|error| damaged(&error))? {
             size if size > most => Err(damaged(&"a part of it is too long")),
             size => Ok(size),

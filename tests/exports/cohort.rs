@@ -1,8 +1,7 @@
 //! A small cohort whose ids turn up in every place that they can, and its reports.
 
 use base64::Engine as _;
-use ogive::analysis::{Entry, OptionKind, Options};
-use ogive::data::option::Names;
+use ogive::analysis::{Entry, Options};
 use ogive::engine::{Engine, Inputs, Report};
 use ogive::error::Result;
 use ogive::import::{Limits, Role, Source};
@@ -85,24 +84,12 @@ impl Cohort {
 
     /// Few repeats, an excluded sample, and a value for each option that has no default.
     pub fn quick_options(&self, entry: &Entry) -> Value {
-        let mut options = json!({ "exclude": [self.samples[3]] });
-        for spec in &entry.options {
-            options[&spec.name] = match (&spec.kind, spec.name.as_str()) {
-                (OptionKind::Number { min, .. }, "repeats") => json!(min.unwrap_or(2.0).max(2.0)),
-                (OptionKind::Number { min, .. }, "trees" | "permutations") => {
-                    json!(min.unwrap_or(0.0).max(49.0))
-                }
-                (_, "group") => json!("group"),
-                (OptionKind::Text { names: Some(names) }, _) if spec.needed => match names {
-                    Names::NumberColumn => json!("age"),
-                    Names::Gene if spec.list => json!([self.list_name()]),
-                    Names::Gene => json!("G40"),
-                    _ => json!("group"),
-                },
-                _ => continue,
-            };
+        let mut options = support::quick_options(entry, &[self.list_name()]);
+        options.insert("exclude".into(), json!([self.samples[3]]));
+        if entry.options.iter().any(|spec| spec.name == "group") {
+            options.insert("group".into(), "group".into());
         }
-        options
+        options.into()
     }
 }
 

@@ -1,18 +1,16 @@
 //! Damaged files of every format give a sound dataset or a message, and never a panic.
 
-use std::panic::catch_unwind;
-
 use ogive::import::{Limits, Source, read_gene_list, read_gene_sets, read_ranks, read_table};
 use ogive::job::Random;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rayon::prelude::*;
 
 use super::files::*;
 use super::formats::*;
+use crate::support::fuzz::{mutate, mutate_text, try_cases};
 use crate::support::job;
 
-const SEEDS: [(&str, &str); 17] = [
+const SEEDS: [(&str, &str); 19] = [
     ("m.csv", MATRIX),
     ("m.txt", "Title\n\"A\" \"B\"\n\"7-Sep\" 1,5 NA\n\"ENSG00000182378.15_PAR_Y\" 1.234,5 2\n"),
     ("m.csv", "sample,group,TP53,EGFR\nTCGA-ZZ-0001-01A,x,1.5,4\nTCGA-ZZ-0001-11A,y,2,5\n"),
@@ -27,32 +25,16 @@ const SEEDS: [(&str, &str); 17] = [
     ("s.csv", "id,OS.time,OS,batch\nA,5,1,1\nB,\"9,5\",0,2\nC,NA,Dead,2\n"),
     ("s.csv", "id;dx date;death date;last contact\nA;1/2/2020;;3 Mar 21\nB;13/2/2020;45000;\n"),
     ("s.csv", "id,A,B,C\ngroup,x,y,X\ndays_to_death,1,,3\ndays_to_last_followup,,2,\n"),
+    (
+        "s.csv",
+        "id,diagnosis,last seen,status\nA,2019-12-31T23:59:59,29 February 2020,dead\nB,20200105,Jan-21,alive\n",
+    ),
+    ("l.txt", "# hits\nTP53, myc;ENSG00000146648.7\n\"7-Sep\" 7157\n"),
     ("s.gmt", "UP\tna\tTP53\tMYC\nDOWN\twords\tEGFR\n"),
     ("s.gmx", "UP\tDOWN\nna\tna\nTP53\tEGFR\nMYC\t\n"),
     ("r.rnk", "gene\tlogFC\tt\nTP53\t2.5\t1\nMYC\t-Inf\t2\n"),
 ];
-const PIECES: &str = "\n~\r~\t~,~;~ ~\"~\"\"~\\~#~!~.~-~|~é~中~\u{feff}~\0~NA~0~1e999~99999999999999999999~\
-    18446744073709551615~gene~sample~A~Total~TCGA-~\n\n";
 const ROLES: [&str; 4] = ["expression", "samples", "sets", "ranks"];
-
-fn mutate(bytes: &[u8], random: &mut Random) -> Vec<u8> {
-    let pieces: Vec<&str> = PIECES.split('~').collect();
-    let mut bytes = bytes.to_vec();
-    for _ in 0..random.random_range(1..=4) {
-        let start = random.random_range(0..=bytes.len());
-        let reach = *[0, 1, 3, 12, 60].choose(random).unwrap();
-        let end = random.random_range(start..=bytes.len().min(start + reach));
-        let (end, insert) = match random.random_range(0..10) {
-            0 => (bytes.len(), Vec::new()),
-            1 => (end, vec![random.random()]),
-            2 | 3 => (end, Vec::new()),
-            4 => (end, bytes[start..end].repeat(3)),
-            _ => (end, pieces.choose(random).unwrap().as_bytes().to_vec()),
-        };
-        bytes.splice(start..end, insert);
-    }
-    bytes
-}
 
 fn read_in_every_way(name: &str, bytes: &[u8], role: &str) {
     let input = [(name, bytes), ("matrix.csv", MATRIX.as_bytes())];
@@ -90,26 +72,20 @@ fn read_in_every_way(name: &str, bytes: &[u8], role: &str) {
 }
 
 fn fuzz(cases: u64) {
-    let fails = |case: u64| {
-        let random = &mut job().random("fuzz", case);
+    let make = |random: &mut Random| {
         let (name, text) = *SEEDS.choose(random).unwrap();
         let book = |xml: &[u8]| workbook(&[("S", String::from_utf8_lossy(xml).into())]);
         let xml = sheet_xml(&text.replace('\t', ","));
-        let bytes = match case % 20 {
+        let bytes = match random.random_range(0..20) {
             0 => mutate(&gzip(text), random),
             1 => mutate(&book(xml.as_bytes()), random),
             2 => book(&mutate(xml.as_bytes(), random)),
-            3 => book(
-                sheet_xml(&String::from_utf8_lossy(&mutate(text.as_bytes(), random))).as_bytes(),
-            ),
+            3 => book(sheet_xml(&mutate_text(text, random)).as_bytes()),
             _ => mutate(text.as_bytes(), random),
         };
-        let role = *ROLES.choose(random).unwrap();
-        let outcome = catch_unwind(|| read_in_every_way(name, &bytes, role));
-        outcome.is_err().then(|| format!("{case}: {name} as {role}: {}", bytes.escape_ascii()))
+        (name, *ROLES.choose(random).unwrap(), bytes)
     };
-    let failures: Vec<String> = (0..cases).into_par_iter().filter_map(fails).collect();
-    assert!(failures.is_empty(), "{:#?}", &failures[..failures.len().min(10)]);
+    try_cases(cases, make, |(name, role, bytes)| read_in_every_way(name, bytes, role));
 }
 
 #[test]

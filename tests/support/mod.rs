@@ -3,16 +3,21 @@
 // Each test file is its own crate and uses only some of these.
 #![allow(dead_code)]
 
+pub mod fuzz;
+
 use std::sync::Arc;
 
-use ogive::analysis::{Context, Options, Output, describe_options, find, parse_options};
+use ogive::analysis::{
+    Context, Entry, OptionKind, Options, Output, describe_options, find, parse_options,
+};
+use ogive::data::option::Names;
 use ogive::data::{Dataset, Expression, Scale, ScaleEvidence};
 use ogive::error::Result;
 use ogive::import::{Limits, Source};
 use ogive::job::{DEFAULT_SEED, Job};
 use ogive::math::Matrix;
 use ogive::prepare::{Preparation, Prepared, prepare};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub fn job() -> Job<'static> {
     Job::unwatched(DEFAULT_SEED)
@@ -46,6 +51,29 @@ pub fn dataset(values: Matrix, scale: Scale) -> Dataset {
 
 pub fn options(json: Value) -> Options {
     serde_json::from_value(json).unwrap()
+}
+
+/// Few repeats, and a value for each option that has no default, for a sheet with `group` and `age`.
+pub fn quick_options(entry: &Entry, genes: &[String]) -> Options {
+    let mut options = Options::new();
+    for spec in &entry.options {
+        let value = match (&spec.kind, spec.name.as_str()) {
+            (OptionKind::Number { min, .. }, "repeats" | "resamples") => {
+                json!(min.unwrap().max(2.0))
+            }
+            (OptionKind::Number { min, .. }, "trees" | "permutations") => {
+                json!(min.unwrap().max(49.0))
+            }
+            (OptionKind::Text { names: Some(names) }, _) if spec.needed => match names {
+                Names::NumberColumn => json!("age"),
+                Names::Gene => json!(genes),
+                _ => json!("group"),
+            },
+            _ => continue,
+        };
+        options.insert(spec.name.clone(), value);
+    }
+    options
 }
 
 pub fn prepared(dataset: &Dataset, json: Value) -> Result<Prepared> {

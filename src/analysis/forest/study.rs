@@ -120,6 +120,12 @@ impl ForestOptions {
     }
 }
 
+/// The rough processor time for choosing genes among `candidates` and growing one forest.
+pub fn seconds_to_grow(settings: Settings, patients: usize, candidates: usize) -> f64 {
+    let (patients, tries) = (patients as f64, (settings.trees * settings.genes_tried) as f64);
+    patients * (4e-9 * tries * patients.log2() + 4e-8 * candidates as f64)
+}
+
 /// What follows "the genes with".
 pub fn criterion(selection: Selection) -> &'static str {
     match selection {

@@ -140,6 +140,11 @@ impl PermutationOptions {
         job: &Job,
     ) -> Result<(Permuted, Output)> {
         let (values, design) = (&study.data.expression.values, &study.model.design);
+        study.check_work(
+            self.permutations.min(arrangements.count as usize),
+            catalogue,
+            statistics,
+        )?;
         let by_catalogue = self.is_by_catalogue(catalogue);
         let (gene_score, converted) = match self.gene_score {
             GeneScoreOption::Z => (GeneScore::Z, ", turned into a normal deviate"),

@@ -69,7 +69,9 @@ impl Analysis for GeneSetSimulation {
     };
     const NEEDS_EXPRESSION: bool = false;
 
-    fn run(&self, _: &Context, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
+        let seconds = self.permutations as f64 * (3e-5 + 1.6e-7 * self.group_size as f64);
+        context.limits.check_work(self.repeats, "repeat", seconds * SCENARIOS.len() as f64)?;
         let statistics = self.statistics();
         let (cohorts, width) = (SCENARIOS.len() * self.repeats, statistics.len());
         let job = job.part((cohorts as f64).recip());

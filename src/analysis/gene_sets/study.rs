@@ -11,13 +11,14 @@ use crate::analysis::{Context, SummaryValue};
 use crate::data::Notice;
 use crate::data::words::{count, counted};
 use crate::error::{Result, refuse};
+use crate::import::Limits;
 use crate::job::Job;
 use crate::prepare::{Normalization, Prepared};
 use crate::stats::differential::Test;
 use crate::stats::differential::limma::moderated_tests;
 use crate::stats::differential::linear::LinearFit;
 use crate::stats::differential::voom::Voom;
-use crate::stats::gene_set::{Catalogue, testable_genes};
+use crate::stats::gene_set::{Catalogue, Statistic, testable_genes};
 
 /// A set and the genes outside it need a spread between them.
 const FEWEST_GENES: usize = 3;
@@ -29,6 +30,7 @@ pub struct Study {
     /// The rows of the data that are tested, and their ids.
     pub rows: Vec<usize>,
     pub genes: Vec<String>,
+    limits: Limits,
 }
 
 impl Study {
@@ -69,7 +71,20 @@ impl Study {
         }
         model.notices.extend(notices);
         model.notices.extend(left_out(ids, &rows));
-        Ok(Self { genes: pick(ids, &rows), rows, model, data })
+        Ok(Self { genes: pick(ids, &rows), rows, model, data, limits: context.limits })
+    }
+
+    /// Refuses more `permutations` than can be scored in good time.
+    pub fn check_work(
+        &self,
+        permutations: usize,
+        catalogue: &Catalogue,
+        statistics: &[Statistic],
+    ) -> Result<()> {
+        let values = self.rows.len() as f64 * self.model.design.samples.len() as f64;
+        let members: usize = (0..catalogue.sets()).map(|set| catalogue.members(set).len()).sum();
+        let each: f64 = statistics.iter().map(|s| if s.is_walk() { 4e-9 } else { 1e-9 }).sum();
+        self.limits.check_work(permutations, "permutation", 6e-11 * values + each * members as f64)
     }
 
     /// limma's test of each gene, through voom for read counts.

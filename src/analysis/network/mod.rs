@@ -35,7 +35,7 @@ pub struct GeneNetwork {
     /// # Weakest link
     /// Links with a score or correlation below this are left out. By default that is 0.5 for
     /// co-expression, and no link of an edge file is left out.
-    #[schemars(range(min = 0.0))]
+    #[schemars(range(min = 0, max = 1e9))]
     pub min_score: Option<f64>,
 
     /// # Hubs

@@ -81,6 +81,12 @@ impl Analysis for ModuleProjections {
         let members = self.cluster(expression, &genes.rows, &job.stage("Forming modules", 0.2))?;
         let usual = usual_dimensions(expression.samples.len()).min(MOST_USUAL_DIMENSIONS);
         let dimensions = self.features.dimensions.unwrap_or(usual);
+        search::check_work(
+            context,
+            &design,
+            members.len(),
+            dimensions.min(genes.rows.len() / members.len()).max(1),
+        )?;
         let each = job.stage("Searching and testing", 0.73).part(1.0 / members.len() as f64);
         let project = |(number, rows): (usize, Vec<usize>)| {
             let (size, own) = (rows.len(), Genes { rows, ..Genes::default() });

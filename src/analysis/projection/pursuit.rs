@@ -68,6 +68,7 @@ impl Analysis for ProjectionPursuit {
         let color = self.color.as_deref().or(data.options.group.as_deref());
         let color = color.map(|name| data.sheet.column(name).map(of_column)).transpose()?;
         let features = self.features.features(context, &job.stage("Choosing features", 0.15))?;
+        search::check_work(context, &design, 1, features.names.len())?;
         let sphered = Sphered::of(&features.values);
         let found = test_projections(&sphered, &design, &job.stage("Searching and testing", 0.75))?;
         let normality = mardia(&sphered, design.null_draws, &job.stage("Testing normality", 0.1))?;

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::features::Features;
+use crate::analysis::Context;
 use crate::analysis::parts::p_values::p_value_column;
 use crate::data::{Column, NumberStyle, words};
 use crate::error::{Result, refuse};
@@ -95,6 +96,30 @@ impl SearchOptions {
         let (null_draws, resamples) = (self.permutations, self.resamples);
         Ok(Design { index, null, components, null_draws, resamples })
     }
+}
+
+/// Refuses `searches` by this design, each among `dimensions`, that would take too long.
+pub fn check_work(
+    context: &Context,
+    design: &Design,
+    searches: usize,
+    dimensions: usize,
+) -> Result<()> {
+    let samples = context.data()?.expression.samples.len();
+    let sizes = (1..=dimensions).rev().take(design.components);
+    let seconds: f64 = sizes.map(|size| seconds_to_search(design.index, size, samples)).sum();
+    let draws = design.null_draws + design.resamples;
+    context.limits.check_work(draws, "draw", searches as f64 * seconds)
+}
+
+/// The rough processor time for drawing samples, adding up their moments and climbing on those.
+pub fn seconds_to_search(index: Index, dimensions: usize, samples: usize) -> f64 {
+    let (size, samples) = (dimensions as f64, samples as f64);
+    let moments = match index.order() {
+        3 => size.powi(3) * (7e-7 + 2e-10 * samples),
+        _ => size.powi(4) * (1.5e-7 + 2e-11 * samples),
+    };
+    moments + 5e-8 * size * samples
 }
 
 /// Such as "greatest skewness".

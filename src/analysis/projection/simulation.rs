@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::MOST_DIMENSIONS;
 use super::figures::line;
-use super::search::direction_name;
+use super::search::{direction_name, seconds_to_search};
 use super::skew_t_views::FIRST_COMPONENT;
 use super::{PAPER, SKEW_T};
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
@@ -99,7 +99,7 @@ impl Analysis for ProjectionSimulation {
     };
     const NEEDS_EXPRESSION: bool = false;
 
-    fn run(&self, _: &Context, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let levels = self.levels()?;
         let mut settings = Vec::new();
         for &dimensions in &levels[0] {
@@ -107,6 +107,13 @@ impl Analysis for ProjectionSimulation {
                 settings.extend(levels[2].iter().map(|&df| [dimensions, samples, df]));
             }
         }
+        let seconds = |&[size, samples, _]: &[f64; 3]| -> f64 {
+            INDICES
+                .iter()
+                .map(|&index| seconds_to_search(index, size as usize, samples as usize))
+                .sum()
+        };
+        context.limits.check_work(self.repeats, "repeat", settings.iter().map(seconds).sum())?;
         let (mut outcomes, all) = (Vec::new(), settings.iter().map(|s| s[0] * s[1]).sum::<f64>());
         for setting in settings {
             outcomes.extend(self.simulate(setting, &job.part(setting[0] * setting[1] / all))?);

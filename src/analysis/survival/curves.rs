@@ -20,12 +20,12 @@ pub struct CurveOptions {
     /// # Survival at
     /// The time at which to read off survival, in the unit of the time column. By default five
     /// years, or an earlier round time if fewer than a tenth of patients are followed that long.
-    #[schemars(range(min = 0), extend("advanced" = true))]
+    #[schemars(range(min = 0, max = 1e9), extend("advanced" = true))]
     landmark: Option<f64>,
 
     /// # End of the time axis
     /// In the unit of the time column. Tests and estimates still use all follow-up.
-    #[schemars(range(min = 0.001), extend("advanced" = true))]
+    #[schemars(range(min = 0.001, max = 1e9), extend("advanced" = true))]
     until: Option<f64>,
 
     /// # Confidence bands

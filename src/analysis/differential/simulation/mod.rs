@@ -166,7 +166,7 @@ impl Analysis for Simulation {
     };
     const NEEDS_EXPRESSION: bool = false;
 
-    fn run(&self, _: &Context, job: &Job) -> Result<Output> {
+    fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let (levels, experiment) = (self.levels()?, self.experiment());
         let procedures = lineup(&self.methods, self.published, Scale::Counts);
         let mut all: Vec<Series> = Vec::new();
@@ -178,6 +178,8 @@ impl Analysis for Simulation {
                 curve: vec![0.0; ROC_POINTS],
             }));
         }
+        let seconds = self.gene_count as f64 * (5e-6 + 6e-7 * self.group_size as f64);
+        context.limits.check_work(self.repeats, "repeat", seconds * all.len() as f64)?;
         let steps = self.repeats * all.len();
         let monitor = OneStage(job.stage("Simulating and testing", 1.0 / steps as f64));
         let job = Job::new(&monitor, job.seed());

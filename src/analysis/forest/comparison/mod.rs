@@ -8,7 +8,7 @@ mod text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::study::{FOREST_PAPER, ForestOptions, Study};
+use super::study::{FOREST_PAPER, ForestOptions, Study, seconds_to_grow};
 use crate::analysis::shapes::SHAPE_PAPER;
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::{Notice, words};
@@ -51,7 +51,10 @@ impl Analysis for ForestComparison {
         let data = context.data()?;
         let Study { outcome, candidates, mut notices } = self.forest.study(data, &job.part(0.0))?;
         let top = self.top_among(candidates.len(), &mut notices)?;
-        let settings = Settings::usual(self.forest.trees, top, 2 * outcome.cohort.len() / 3);
+        let patients = 2 * outcome.cohort.len() / 3;
+        let settings = Settings::usual(self.forest.trees, top, patients);
+        let seconds = 4.0 * seconds_to_grow(settings, patients, candidates.len());
+        context.limits.check_work(self.repeats, "split", seconds)?;
         let rule = self.forest.rule.into();
         let mut selector = Selector::new(&data.expression.values, &candidates, top, rule);
         let trials = (0..self.repeats).map(|repeat| {

@@ -32,6 +32,7 @@ pub struct CurveGroups {
     /// # Period limits
     /// Two times: the last of the first period, and the last of the second. If empty, each period
     /// has about a third of the pairs.
+    #[schemars(inner(range(min = -1e9, max = 1e9)))]
     pub breaks: Vec<f64>,
 
     /// # Threshold to join a group
@@ -84,6 +85,7 @@ impl Analysis for CurveGroups {
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let study =
             self.study.read(context, Takes::AllPairs, &job.stage("Pairing samples", 0.02))?;
+        study.check_work(context, self.permutations, 5e-9)?;
         let (periods, mut notices) = (self.periods(&study)?, study.notices.clone());
         let mut sorter = Sorter::new(&study.values, &periods.of_pairs, self.threshold);
         let genes: Vec<GeneCurve> = sorter.sort(&periods.of_pairs).collect();

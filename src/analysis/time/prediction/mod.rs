@@ -91,6 +91,11 @@ impl Analysis for TimePrediction {
         let windows = Windows::new(&study.times, size);
         let shuffles = study.shuffled_strata(&[], self.permutations)?;
         let fold_count = self.folds.filter(|&folds| folds < pairs);
+        study.check_work(
+            context,
+            self.permutations,
+            fold_count.map_or(7e-9, |folds| 1.5e-9 * folds as f64),
+        )?;
         let folds = fold_count.map_or((0..pairs).collect(), |folds| deal_folds(pairs, folds, job));
 
         let mut predictor = Predictor::new(&study.values, &study.times, &windows, self.top);

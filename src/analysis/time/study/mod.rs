@@ -263,6 +263,12 @@ impl Study {
             .any(|(block, value)| *first.entry(block).or_insert(value) != value)
     }
 
+    /// Refuses too many `draws` that each take these `seconds` for every value.
+    pub fn check_work(&self, context: &Context, draws: usize, seconds: f64) -> Result<()> {
+        let seconds = seconds * self.values.values().len() as f64;
+        context.limits.check_work(draws, "randomisation", seconds)
+    }
+
     pub fn find_gene(&self, id: &str) -> Result<usize> {
         let exact = self.genes.iter().position(|gene| gene == id);
         match exact.or_else(|| self.genes.iter().position(|gene| gene.eq_ignore_ascii_case(id))) {
