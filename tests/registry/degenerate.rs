@@ -39,11 +39,15 @@ fn cohorts() -> Vec<(&'static str, Cohort)> {
     ]
 }
 
-/// The columns with a missing number in a row that has no note of its own.
+/// The columns with a missing number in a row that has no note of its own, and whose help does not
+/// say when they are empty.
 fn unexplained(table: &Table) -> impl Iterator<Item = &str> {
     let notes = ["note", "reason"].map(|name| table.column(name));
     let is_noted = move |row| notes.iter().flatten().any(|notes| !notes.text(row).is_empty());
-    let of_numbers = table.columns.iter().filter(|c| matches!(c.values, Values::Number { .. }));
+    let of_numbers = table
+        .columns
+        .iter()
+        .filter(|c| matches!(c.values, Values::Number { .. }) && !c.help.contains("Empty"));
     of_numbers
         .filter(move |c| {
             (0..table.row_count()).any(|row| c.values.number(row).is_nan() && !is_noted(row))

@@ -67,6 +67,7 @@ impl Analysis for CompareMethods {
         let data = context.data()?;
         let (study, mut runs, mut notices) = self.run_all(data, job)?;
         let (genes, usual) = (&data.expression.genes, &runs[0]);
+        notices.extend(untested(&runs, genes));
         let votes = votes(&runs);
         let p_values: Vec<f64> = usual.findings.tests.iter().map(|test| test.p_value).collect();
         let rows = by_significance(&p_values);
@@ -213,6 +214,17 @@ fn results(runs: &[Run], votes: &[usize], rows: &[usize], study: &Study) -> Tabl
         Column::numbers(&name, &label, NumberStyle::PValue, pick(q_values, rows))
     }));
     Table::new("results", "Genes", RowKind::Genes, columns)
+}
+
+fn untested(runs: &[Run], genes: &[String]) -> Option<Notice> {
+    let lacks_a_test = |&gene: &usize| runs.iter().any(|run| run.q_values[gene].is_nan());
+    let ids: Vec<&String> = (0..genes.len()).filter(lacks_a_test).map(|at| &genes[at]).collect();
+    let text = format!(
+        "At least one method has no test for {} with too few values, no variation within the \
+         groups, or values far from a log scale. That counts as no call.",
+        counted(ids.len(), "gene")
+    );
+    (!ids.is_empty()).then(|| Notice::info(text).listing(ids))
 }
 
 fn details(Study { shown, model, .. }: Study, runs: Vec<Run>) -> Details {

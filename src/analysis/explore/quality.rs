@@ -139,8 +139,8 @@ fn headline(samples: &[String], flagged: &[usize], typical: Option<f64>) -> Stri
             words::number(typical)
         ),
         ([], None) => format!(
-            "It takes at least {FEWEST_TO_JUDGE} samples and {FEWEST_PAIRS} genes to tell whether a \
-             sample is unlike the others."
+            "It takes at least {FEWEST_TO_JUDGE} samples and {FEWEST_PAIRS} genes, with values that \
+             vary, to tell whether a sample is unlike the others."
         ),
         (&[only], _) => format!("One of the {all} samples stands out: {}.", samples[only]),
         ([_, _] | [_, _, _], _) => format!(
@@ -268,6 +268,16 @@ impl Checks<'_> {
                 words::counted(copies.len(), "pair")
             );
             notices.push(Notice::warning(text).listing(copies));
+        }
+        let apart = samples.iter().zip(&self.likenesses).filter(|(_, own)| own.closest.is_none());
+        let apart: Vec<&String> = apart.map(|(sample, _)| sample).collect();
+        if !apart.is_empty() {
+            let text = format!(
+                "There is no correlation for {}. It takes another sample, and enough values that \
+                 vary and are on a log scale.",
+                words::counted(apart.len(), "sample")
+            );
+            notices.push(Notice::info(text).listing(apart));
         }
         if typical < WEAK_CORRELATION {
             notices.push(Notice::warning(

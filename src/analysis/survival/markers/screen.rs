@@ -102,7 +102,10 @@ impl Screen {
             for (kind, values) in [("p", &other.findings.p_values), ("q", &other.findings.q_values)]
             {
                 let (name, label) = (format!("{kind}_{name}"), format!("{kind}, {title}"));
-                columns.push(Column::numbers(&name, &label, PValue, pick(values, &order)));
+                columns.push(
+                    Column::numbers(&name, &label, PValue, pick(values, &order))
+                        .with_help("Empty if this rule cannot split the gene."),
+                );
             }
         }
         if self.split != Splitting::Random {
@@ -115,7 +118,7 @@ impl Screen {
                     Split::Outside { low, .. } => low,
                     Split::Above(_) => f64::NAN,
                 })
-                .with_help("Values up to this are extreme too."),
+                .with_help("Values up to this are extreme too. Empty for high against low."),
             ]);
         }
         columns.extend([
