@@ -154,7 +154,9 @@ fn an_edited_recipe_is_refused_or_opens_runs_and_saves() {
         [recipe.to_string(), damaged]
     };
     try_cases(600, make, |texts| {
-        for (project, contents) in texts.iter().flat_map(|text| opened(&archive_of(text))) {
+        let projects = Vec::from_iter(texts.iter().flat_map(|text| opened(&archive_of(text))));
+        let is_accepted = !projects.is_empty();
+        for (project, contents) in projects {
             let (inputs, mut engine) =
                 (inputs_of(&project, &contents), Engine::new(Limits::BROWSER));
             for step in &project.analyses {
@@ -168,6 +170,7 @@ fn an_edited_recipe_is_refused_or_opens_runs_and_saves() {
             save(project, &sources, &mut file).unwrap();
             assert_eq!(opened(&file).unwrap().1, contents);
         }
+        is_accepted
     });
 }
 

@@ -7,6 +7,7 @@ mod registry {
     mod degenerate;
     mod fuzz;
     mod limits;
+    mod symbols;
 }
 
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -5,6 +5,7 @@ pub(crate) mod csv;
 mod dataset;
 mod expression;
 mod gene_sets;
+pub mod indices;
 pub(crate) mod json_text;
 mod notice;
 pub mod option;
@@ -14,6 +15,7 @@ pub mod status;
 mod table;
 pub mod words;
 pub mod workbook;
+pub(crate) mod zip_file;
 
 pub use dataset::Dataset;
 pub use expression::{Expression, Scale, ScaleEvidence};

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::indices::pick;
 use super::{status, words};
 use crate::error::{Error, Result, refuse};
 
@@ -162,9 +163,6 @@ impl SampleColumn {
     }
 
     fn select(&self, samples: &[usize]) -> Self {
-        fn pick<T: Clone>(values: &[T], samples: &[usize]) -> Vec<T> {
-            samples.iter().map(|&sample| values[sample].clone()).collect()
-        }
         Self {
             name: self.name.clone(),
             kind: self.kind,

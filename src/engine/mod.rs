@@ -83,8 +83,7 @@ impl Engine {
         options: &Options,
         monitor: &dyn Monitor,
     ) -> Result<Report> {
-        let entry = find(analysis)?;
-        let job = Job::new(monitor, catalog().check(options, Some(entry))?);
+        let (entry, job) = checked(analysis, options, monitor)?;
         let (context, job) = self.context(inputs, options, &job)?;
         let (expanded, mut notices) = gene_files::expand(entry, options, &context, &job)?;
         let mut output = entry.run(&expanded, &context, &job.stage(entry.about.title, 1.0))?;
@@ -113,8 +112,7 @@ impl Engine {
         gene: &str,
         monitor: &dyn Monitor,
     ) -> Result<GeneReport> {
-        let entry = find(analysis)?;
-        let job = Job::new(monitor, catalog().check(options, Some(entry))?);
+        let (entry, job) = checked(analysis, options, monitor)?;
         let (context, _) = self.context(inputs, options, &job)?;
         let id = context.prepared.as_ref().and_then(|data| {
             let row = data.expression.find_gene(gene).ok()?;
@@ -137,8 +135,7 @@ impl Engine {
         options: &Options,
         monitor: &dyn Monitor,
     ) -> Result<RBundle> {
-        let entry = find(analysis)?;
-        let job = Job::new(monitor, catalog().check(options, Some(entry))?);
+        let (entry, job) = checked(analysis, options, monitor)?;
         // This forgets the runs on other data.
         self.context(inputs, options, &job)?;
         self.recall(inputs, entry, options, monitor)?.r_bundle(&job)
@@ -216,4 +213,14 @@ impl Engine {
         }
         Ok(self.runs.find(analysis, options).expect("the last run is remembered"))
     }
+}
+
+/// The analysis and its seeded job, once the options have been checked.
+fn checked<'a>(
+    analysis: &str,
+    options: &Options,
+    monitor: &'a dyn Monitor,
+) -> Result<(&'static Entry, Job<'a>)> {
+    let entry = find(analysis)?;
+    Ok((entry, Job::new(monitor, catalog().check(options, Some(entry))?)))
 }

@@ -1,6 +1,7 @@
 //! Batch correction: the design from the sample sheet, its checks, and the account of ComBat.
 
 use super::{Record, Selection};
+use crate::data::indices::others;
 use crate::data::words::{count, counted, list};
 use crate::data::{Notice, SampleSheet};
 use crate::error::{Result, refuse};
@@ -186,8 +187,7 @@ impl Correction {
             );
             record.step(Notice::warning(text).listing(self.cross_table()));
         }
-        let without = (0..samples.len()).filter(|s| self.members.binary_search(s).is_err());
-        let without: Vec<&String> = without.map(|sample| &samples[sample]).collect();
+        let without = others(samples, &self.members);
         if !without.is_empty() {
             let sentence = format!(
                 "ComBat left {} without a batch uncorrected.",

@@ -4,11 +4,11 @@ use std::io::{self, Read, Seek, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::{ZipArchive, ZipWriter};
 
 use super::Project;
 use crate::analysis::find;
+use crate::data::zip_file::ENTRY;
 use crate::engine::catalog;
 use crate::error::{Error, Result, refuse};
 use crate::import::{Limits, Source};
@@ -39,16 +39,12 @@ pub fn save(project: Project, contents: &[Source], file: impl Write) -> Result<(
     let project = project.spelled_out()?;
     let write = || -> io::Result<()> {
         let mut archive = ZipWriter::new_stream(file);
-        // Numbers as text shrink by half at the quickest level, and hardly more at the others.
-        let quickly = SimpleFileOptions::DEFAULT
-            .compression_method(CompressionMethod::Deflated)
-            .compression_level(Some(1));
-        archive.start_file(RECIPE, quickly)?;
+        archive.start_file(RECIPE, ENTRY)?;
         let versioned = Versioned { format: FORMAT, ogive: catalog().version, project: &project };
         archive.write_all(&serde_json::to_vec_pretty(&versioned)?)?;
         for (position, source) in contents.iter().enumerate().filter(|_| project.holds_data) {
             let is_large = source.size > u64::from(u32::MAX / 2);
-            archive.start_file(entry_name(position), quickly.large_file(is_large))?;
+            archive.start_file(entry_name(position), ENTRY.large_file(is_large))?;
             let mut content = buffered(source.size, (source.open)()?);
             io::copy(&mut content, &mut archive)?;
         }

@@ -150,13 +150,6 @@ fn a_result_that_comes_back_from_the_page_gives_the_same_report() {
     let all = |list: &Value, change: fn(&Value) -> Option<Value>| -> Value {
         list.as_array().unwrap().iter().filter_map(change).collect()
     };
-    for key in ["notices", "preparation"] {
-        sent[key] = all(&sent[key], |n| {
-            Some(
-                json!({ "is_warning": n["level"] == "warning", "text": n["text"], "items": n["items"] }),
-            )
-        });
-    }
     sent["tiles"] = all(&sent["summary"], |value| Some(value["shown"].as_array()?.clone().into()));
     sent["tables"] = all(&sent["tables"], |table| {
         Some(json!({ "table": table, "columns": table["columns"].as_array()?.len() }))

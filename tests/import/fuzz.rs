@@ -36,7 +36,7 @@ const SEEDS: [(&str, &str); 19] = [
 ];
 const ROLES: [&str; 4] = ["expression", "samples", "sets", "ranks"];
 
-fn read_in_every_way(name: &str, bytes: &[u8], role: &str) {
+fn read_in_every_way(name: &str, bytes: &[u8], role: &str) -> bool {
     let input = [(name, bytes), ("matrix.csv", MATRIX.as_bytes())];
     let key = format!("role:{name}");
     let given = [(key.as_str(), role)];
@@ -69,6 +69,7 @@ fn read_in_every_way(name: &str, bytes: &[u8], role: &str) {
         let rows = table.content.rows;
         assert!(rows.iter().all(|row| row.cells.len() == rows[0].cells.len()));
     }
+    all.iter().any(|loaded| loaded.result.is_ok())
 }
 
 fn fuzz(cases: u64) {

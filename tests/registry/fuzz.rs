@@ -96,7 +96,7 @@ fn odd_value(spec: &OptionSpec, random: &mut Random) -> Value {
     }
 }
 
-fn attempt(study: &Cohort, entry: &Entry, changes: &Value) {
+fn attempt(study: &Cohort, entry: &Entry, changes: &Value) -> bool {
     let mut all = quick_options(entry);
     if entry.about.topic == Topic::Simulations {
         let small =
@@ -106,9 +106,8 @@ fn attempt(study: &Cohort, entry: &Entry, changes: &Value) {
         );
     }
     all.extend(options(changes.clone()));
-    if let Err(error) = study.run(entry, &all, &Unwatched) {
-        assert!(error.to_string().ends_with('.'), "{error}");
-    }
+    let outcome = study.run(entry, &all, &Unwatched);
+    outcome.inspect_err(|error| assert!(error.to_string().ends_with('.'), "{error}")).is_ok()
 }
 
 fn fuzz_options(cases: u64) {
@@ -159,7 +158,7 @@ fn fuzz_texts(cases: u64) {
         }
     };
     try_cases(cases, make, |(id, changes, (name, text))| {
-        attempt(&study(false, Some((name, text))), find(id).unwrap(), changes);
+        attempt(&study(false, Some((name, text))), find(id).unwrap(), changes)
     });
 }
 

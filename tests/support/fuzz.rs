@@ -34,15 +34,21 @@ pub fn mutate_text(text: &str, random: &mut Random) -> String {
 }
 
 /// Runs `check` on `count` cases from `make`, and fails with the first few that panic.
+///
+/// `check` says whether a case was accepted. Some have to be, or only the refusals would be tried.
 pub fn try_cases<Case: std::fmt::Debug>(
     count: u64,
     make: impl Fn(&mut Random) -> Case + Sync,
-    check: impl Fn(&Case) + Sync,
+    check: impl Fn(&Case) -> bool + Sync,
 ) {
-    let fails = |number: u64| {
+    let outcome = |number: u64| {
         let case = make(&mut super::job().random("fuzz", number));
-        catch_unwind(AssertUnwindSafe(|| check(&case))).err().map(|_| format!("{number}: {case:?}"))
+        catch_unwind(AssertUnwindSafe(|| check(&case))).map_err(|_| format!("{number}: {case:?}"))
     };
-    let failures: Vec<String> = (0..count).into_par_iter().filter_map(fails).collect();
-    assert!(failures.is_empty(), "{}", failures[..failures.len().min(20)].join("\n"));
+    let outcomes: Vec<_> = (0..count).into_par_iter().map(outcome).collect();
+    let failures = Vec::from_iter(outcomes.iter().filter_map(|one| one.as_ref().err()).take(20));
+    assert!(failures.is_empty(), "{failures:#?}");
+    let accepted = outcomes.iter().filter(|one| **one == Ok(true)).count();
+    println!("{accepted} of {count} cases were accepted");
+    assert!(50 * accepted as u64 >= count, "only {accepted} of {count} cases were accepted");
 }

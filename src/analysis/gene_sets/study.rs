@@ -9,6 +9,7 @@ use crate::analysis::parts::references::{LAW, SMYTH};
 use crate::analysis::parts::sets::MatchedSets;
 use crate::analysis::{Context, SummaryValue};
 use crate::data::Notice;
+use crate::data::indices::others;
 use crate::data::words::{count, counted};
 use crate::error::{Result, refuse};
 use crate::import::Limits;
@@ -166,6 +167,5 @@ pub fn left_out(ids: &[String], rows: &[usize]) -> Option<Notice> {
         "Left out of the sets and of the background for not varying or having too few values: {}.",
         counted(ids.len() - rows.len(), "gene")
     );
-    let others = (0..ids.len()).filter(|row| rows.binary_search(row).is_err());
-    (rows.len() < ids.len()).then(|| Notice::info(text).listing(others.map(|row| &ids[row])))
+    (rows.len() < ids.len()).then(|| Notice::info(text).listing(others(ids, rows)))
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+pub use crate::data::indices::pick;
 use crate::data::option::AnyColumn;
 use crate::data::{ColumnKind, Factor, SampleColumn};
 use crate::error::Result;
@@ -61,10 +62,6 @@ pub fn reordered(annotation: &Annotation, order: &[usize]) -> Annotation {
         }
     };
     Annotation { name: annotation.name.clone(), values }
-}
-
-pub fn pick<T: Clone>(items: &[T], indices: &[usize]) -> Vec<T> {
-    indices.iter().map(|&index| items[index].clone()).collect()
 }
 
 /// One point for each sample, in the colours of an annotation; grey where that is missing.

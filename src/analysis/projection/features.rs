@@ -7,6 +7,7 @@ use super::genes::Genes;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::gene_plot::gene_detail;
 use crate::analysis::{Details, Output, SummaryValue, r_script};
+use crate::data::indices::others;
 use crate::data::{Column, Expression, Notice, NumberStyle, words};
 use crate::error::{Result, refuse};
 use crate::figure::Annotation;
@@ -78,10 +79,6 @@ impl Features {
         if independent.is_empty() {
             refuse!("No gene varies among the samples that have all of them. Choose other genes.");
         }
-        let others = |ids: &[String], kept: &[usize]| -> Vec<String> {
-            let left = (0..ids.len()).filter(|at| kept.binary_search(at).is_err());
-            left.map(|at| ids[at].clone()).collect()
-        };
         let names = pick(&expression.genes, &genes.rows);
         let (collinear, incomplete) =
             (others(&names, &independent), others(&expression.samples, &samples));

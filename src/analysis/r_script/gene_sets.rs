@@ -9,6 +9,7 @@ use super::values::{has_gaps, refuse_gaps};
 use super::{RScript, recipe};
 use crate::analysis::parts::model::Question;
 use crate::analysis::parts::sets::MatchedSets;
+use crate::data::indices::others;
 use crate::data::{Column, RowKind, Table};
 use crate::error::Result;
 use crate::prepare::Prepared;
@@ -42,8 +43,7 @@ impl Sets {
         let ids = &data.expression.genes;
         self.write(script, |member| &ids[rows[member]]);
         if rows.len() < ids.len() {
-            let left_out = (0..ids.len()).filter(|row| rows.binary_search(row).is_err());
-            let columns = vec![Column::text("gene", "", left_out.map(|row| &ids[row]))];
+            let columns = vec![Column::text("gene", "", others(ids, rows))];
             script.add_table(Table::new("untestable", "", RowKind::Genes, columns));
             script.step("Genes that do not vary or have too few values are left out.");
             script.code("genes <- which(!rownames(x) %in% read(\"untestable.csv\")$gene)");

@@ -16,11 +16,11 @@ mod values;
 
 use std::io::{self, Write};
 
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use zip::ZipWriter;
 
 use super::SummaryValue;
 use crate::data::Table;
+use crate::data::zip_file::ENTRY;
 use crate::error::{Error, Result};
 use crate::job::Job;
 pub(super) use design::Comparison;
@@ -43,14 +43,11 @@ impl RBundle {
         const MANY_CELLS: usize = 100_000_000;
         let write = || -> io::Result<()> {
             let mut archive = ZipWriter::new_stream(file);
-            let quickly = SimpleFileOptions::DEFAULT
-                .compression_method(CompressionMethod::Deflated)
-                .compression_level(Some(1));
-            archive.start_file(Self::SCRIPT, quickly)?;
+            archive.start_file(Self::SCRIPT, ENTRY)?;
             archive.write_all(self.script.as_bytes())?;
             for table in &self.tables {
                 let is_large = table.row_count().saturating_mul(table.columns.len()) > MANY_CELLS;
-                archive.start_file(format!("{}.csv", table.name), quickly.large_file(is_large))?;
+                archive.start_file(format!("{}.csv", table.name), ENTRY.large_file(is_large))?;
                 table.write_csv(&Vec::from_iter(0..table.row_count()), &mut archive)?;
             }
             archive.finish()?.flush()
