@@ -16,10 +16,8 @@ let streamer: { calls: Remote<typeof fileStreamer>; state: Int32Array } | undefi
 let streamed: { file: File; position: number } | undefined;
 
 export async function startStreamer(worker: Worker): Promise<void> {
-  const calls = wrap<typeof fileStreamer>(worker);
-  const state = new Int32Array(new SharedArrayBuffer(4));
-  await calls.startStreaming(state);
-  streamer = { calls, state };
+  streamer = { calls: wrap(worker), state: new Int32Array(new SharedArrayBuffer(4)) };
+  await streamer.calls.startStreaming(streamer.state);
 }
 
 /** Fills `room` from `position` on, as far as the file goes, and returns the number of bytes. */
