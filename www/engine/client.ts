@@ -1,7 +1,7 @@
 // The page's side of the engine: one request at a time, each with progress and cancel.
 
 import type { Core } from "../worker/protocol.ts";
-import { Connection, workerScript } from "./connection.ts";
+import { Connection } from "./connection.ts";
 import type {
   GeneReport,
   PreparedOverview,
@@ -110,8 +110,8 @@ export class EngineClient {
 
   private connect(): Connection {
     const pool = this.threads > 1 ? this.threads : 0;
-    return new Connection(pool, (worker, lines) =>
-      worker.startEngine(this.core, workerScript, lines),
+    return new Connection(pool, (worker, line, helpers) =>
+      worker.startEngine(this.core, line, helpers),
     );
   }
 }

@@ -1,14 +1,13 @@
-// One running worker, with the threads that it has started.
+// One running worker, with those that help it.
 
 import { type Remote, transfer, wrap } from "comlink";
 import script from "../generated/worker.txt";
 import type { WorkerCalls } from "../worker/main.ts";
-import type { Line, Signal } from "../worker/protocol.ts";
+import type { Helpers, Line, Signal } from "../worker/protocol.ts";
 
-export const workerScript = new Blob([script], { type: "text/javascript" });
-const workerUrl = URL.createObjectURL(workerScript);
+const workerUrl = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
 
-type Lines = [Line, ...Line[]];
+type Start = (worker: Remote<WorkerCalls>, line: Line, helpers: Helpers | null) => Promise<unknown>;
 
 export class Connection {
   /** Hears the progress of the call that is running. */
@@ -17,29 +16,17 @@ export class Connection {
   closed = false;
   readonly cancelled = crossOriginIsolated ? new Int32Array(new SharedArrayBuffer(4)) : null;
 
-  private readonly worker = new Worker(workerUrl);
-  private readonly remote = wrap<WorkerCalls>(this.worker);
+  private readonly workers: Worker[] = [];
+  private readonly remote = this.startWorker();
   private readonly ports: MessagePort[] = [];
   /** A stopped worker answers nothing, so its callers are told from here. */
   private readonly waiting = new Set<(error: Error) => void>();
   private readonly started: Promise<unknown>;
 
-  constructor(
-    poolThreads: number,
-    start: (worker: Remote<WorkerCalls>, lines: Lines) => Promise<unknown>,
-  ) {
-    this.worker.onerror = (event) => this.crashed(`of an error (${event.message})`);
-    const lines: Lines = [
-      this.openLine(),
-      ...Array.from({ length: poolThreads }, () => this.openLine()),
-    ];
-    this.started = start(
-      this.remote,
-      transfer(
-        lines,
-        lines.map((line) => line.port),
-      ),
-    );
+  constructor(poolThreads: number, start: Start) {
+    const helpers = poolThreads > 0 ? this.startHelpers(poolThreads) : null;
+    const line = this.openLine();
+    this.started = start(this.remote, transfer(line, [line.port]), helpers);
     this.started.catch((error) => this.crashed(`it could not start (${error})`));
   }
 
@@ -54,12 +41,37 @@ export class Connection {
     });
   }
 
-  /** Stops the worker and its threads, which frees their memory. */
+  /** Stops the workers, which frees their memory. */
   close(reason = new Error("Cancelled.")): void {
     this.closed = true;
-    this.worker.terminate();
+    for (const worker of this.workers) worker.terminate();
     for (const port of this.ports) port.close();
     for (const reject of this.waiting) reject(reason);
+  }
+
+  private startWorker(): Remote<WorkerCalls> {
+    const worker = new Worker(workerUrl);
+    worker.onerror = (event) => this.crashed(`of an error (${event.message})`);
+    this.workers.push(worker);
+    return wrap(worker);
+  }
+
+  /** They are started from here, because Firefox now and then never starts a worker's worker. */
+  private startHelpers(poolThreads: number): Helpers {
+    const helper = () => {
+      const { port1, port2 } = new MessageChannel();
+      void this.startWorker().answerOn(transfer(port1, [port1]));
+      return port2;
+    };
+    const streamer = helper();
+    const pool = Array.from({ length: poolThreads }, () => ({
+      port: helper(),
+      line: this.openLine(),
+    }));
+    return transfer({ streamer, pool }, [
+      streamer,
+      ...pool.flatMap(({ port, line }) => [port, line.port]),
+    ]);
   }
 
   private openLine(): Line {

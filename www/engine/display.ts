@@ -138,7 +138,7 @@ export class DisplayClient {
   }
 
   private connect(): Connection {
-    return new Connection(0, (worker, lines) => worker.startDisplay(this.module, lines));
+    return new Connection(0, (worker, line) => worker.startDisplay(this.module, line));
   }
 }
 

@@ -103,8 +103,7 @@ export class Lesson {
     let options: Settings | undefined;
     while (options !== this.settings.value) {
       options = this.settings.value;
-      // biome-ignore lint/complexity/useLiteralKeys: the field is private
-      engine ??= new EngineClient(started().engine["core"]);
+      engine ??= new EngineClient(started().engine.core);
       try {
         const task = { kind: "run", analysis: this.entry.about.id, options } as const;
         this.result.value = { options, report: await engine.ask(NO_FILES, task) };

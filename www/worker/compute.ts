@@ -5,20 +5,16 @@ import { WorkerEngine } from "../generated/ogive.js";
 import { startStreamer } from "./files.ts";
 import { guarded, instantiate } from "./host.ts";
 import { startPool } from "./pool.ts";
-import type { Core, Line } from "./protocol.ts";
+import type { Core, Helpers, Line } from "./protocol.ts";
 
 let engine: WorkerEngine;
 // Never sent to the page, where it would outlive a restart.
 let memory: WebAssembly.Memory;
 
 export const compute = {
-  /** The first line is this thread's. Each further one gets a thread of the pool. */
-  async startEngine({ module, library }: Core, script: Blob, [own, ...pool]: [Line, ...Line[]]) {
-    memory = instantiate(module, own);
-    if (pool.length > 0) {
-      const url = URL.createObjectURL(script);
-      await Promise.all([startPool(url, pool), startStreamer(new Worker(url))]);
-    }
+  async startEngine({ module, library }: Core, line: Line, helpers: Helpers | null) {
+    memory = instantiate(module, line);
+    if (helpers) await Promise.all([startPool(helpers.pool), startStreamer(helpers.streamer)]);
     engine = WorkerEngine.start(new Uint8Array(library));
   },
 

@@ -39,7 +39,7 @@ function drawing(id: number, view: View): [svg: string, frame: Frame] {
 }
 
 export const display = {
-  startDisplay(module: WebAssembly.Module, [line]: [Line, ...Line[]]): void {
+  startDisplay(module: WebAssembly.Module, line: Line): void {
     instantiate(module, line);
   },
 

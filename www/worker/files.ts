@@ -5,6 +5,9 @@
 
 import { type Remote, wrap } from "comlink";
 
+// The page is typed as a window, which lacks this.
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
 /** Smaller reads are previews, for which opening a stream does not pay. */
 const STREAMED_BYTES = 1 << 20;
 const WAITING = 0;
@@ -15,8 +18,8 @@ let streamer: { calls: Remote<typeof fileStreamer>; state: Int32Array } | undefi
 /** Where the streamer has got to. */
 let streamed: { file: File; position: number } | undefined;
 
-export async function startStreamer(worker: Worker): Promise<void> {
-  streamer = { calls: wrap(worker), state: new Int32Array(new SharedArrayBuffer(4)) };
+export async function startStreamer(port: MessagePort): Promise<void> {
+  streamer = { calls: wrap(port), state: new Int32Array(new SharedArrayBuffer(4)) };
   await streamer.calls.startStreaming(streamer.state);
 }
 

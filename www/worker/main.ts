@@ -6,8 +6,13 @@ import { display } from "./display.ts";
 import { fileStreamer } from "./files.ts";
 import { poolThread } from "./pool.ts";
 
-const calls = { ...compute, ...poolThread, ...fileStreamer, ...display };
+const calls = { ...compute, ...poolThread, ...fileStreamer, ...display, answerOn };
 
 export type WorkerCalls = typeof calls;
+
+/** Lets another worker call this one. */
+function answerOn(port: MessagePort): void {
+  expose(calls, port);
+}
 
 expose(calls);

@@ -8,14 +8,13 @@ import {
   wbg_rayon_start_worker,
 } from "../generated/ogive.js";
 import { guarded, instantiate } from "./host.ts";
-import type { Line } from "./protocol.ts";
+import type { Helpers, Line } from "./protocol.ts";
 
-let threads: { worker: Worker; line: Line }[] = [];
+let threads: Helpers["pool"] = [];
 
-/** Starts one thread for each line. */
-export async function startPool(url: string, lines: Line[]): Promise<void> {
-  threads = lines.map((line) => ({ worker: new Worker(url), line }));
-  await initThreadPool(lines.length);
+export async function startPool(pool: Helpers["pool"]): Promise<void> {
+  threads = pool;
+  await initThreadPool(pool.length);
 }
 
 /** Called by `initThreadPool`. */
@@ -24,8 +23,8 @@ export async function startWorkers(
   memory: WebAssembly.Memory,
   builder: wbg_rayon_PoolBuilder,
 ): Promise<void> {
-  const joining = threads.map(({ worker, line }) =>
-    wrap<typeof poolThread>(worker).joinPool(
+  const joining = threads.map(({ port, line }) =>
+    wrap<typeof poolThread>(port).joinPool(
       module,
       memory,
       transfer(line, [line.port]),

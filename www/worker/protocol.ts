@@ -13,6 +13,12 @@ export interface Line {
   cancelled: Int32Array | null;
 }
 
+/** The ports on which the workers that help an engine take its calls. */
+export interface Helpers {
+  streamer: MessagePort;
+  pool: { port: MessagePort; line: Line }[];
+}
+
 /** What an engine is started from. */
 export interface Core {
   module: WebAssembly.Module;
