@@ -35,16 +35,20 @@ fn call_apart<S, Piece>(
     work(scratch, piece)
 }
 
-/// Runs `work` on up to `most` threads, of which this is one.
+/// Runs `work` on up to `most` threads at once.
 fn on_threads(most: usize, work: &(dyn Fn() -> Result<()> + Sync)) -> Result<()> {
+    let threads = most.min(rayon::current_num_threads());
+    if threads <= 1 {
+        return work();
+    }
     let failure = OnceLock::new();
     let run = || {
         if let Err(error) = work() {
             failure.get_or_init(|| error);
         }
     };
-    rayon::in_place_scope(|scope| {
-        (1..most.min(rayon::current_num_threads())).for_each(|_| scope.spawn(|_| run()));
+    rayon::scope(|scope| {
+        (1..threads).for_each(|_| scope.spawn(|_| run()));
         run();
     });
     failure.into_inner().map_or(Ok(()), Err)
