@@ -56,7 +56,7 @@ export class Connection {
     return wrap(worker);
   }
 
-  /** They are started from here, because Firefox now and then never starts a worker's worker. */
+  /** They are started from here, because a driven Firefox often never starts a worker's worker. */
   private startHelpers(poolThreads: number): Helpers {
     const helper = () => {
       const { port1, port2 } = new MessageChannel();
