@@ -133,3 +133,17 @@ fn cross_validated_scores_and_their_areas() {
     let scores = [12.0, 18.2, 40.0].map(|time| predictor.score_new(strata.observed(), time, &new));
     assert_close(&scores, &numbers(&expected["new"]), 1e-7);
 }
+
+#[test]
+fn genes_that_tie_for_the_last_place_all_count() {
+    // So many copies also make the predictor fit the pairs in several goes.
+    const COPIES: usize = 401;
+    let data = Fixture::new();
+    let (pairs, genes) = (data.values.rows(), data.values.columns());
+    let copied = (0..pairs).flat_map(|pair| data.values.row(pair).repeat(COPIES)).collect();
+    let values = Matrix::new(pairs, genes * COPIES, copied);
+    let mut predictor = Predictor::new(&values, &data.times, &data.windows, 11 * COPIES + 1);
+    let (strata, singly) = (data.arrangements("labels"), Vec::from_iter(0..pairs));
+    let scores = predictor.validate(strata.observed(), &singly, &job()).unwrap().scores;
+    assert_close(&scores, &numbers(&data.r["prediction"]["left_out"]), 1e-7);
+}

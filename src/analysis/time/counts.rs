@@ -80,7 +80,7 @@ impl Analysis for TimeCounts {
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let study =
             self.study.read(context, Takes::AllPairs, &job.stage("Pairing samples", 0.02))?;
-        study.check_work(context, self.permutations, 2e-8)?;
+        study.check_work(context, self.permutations, 1.2e-8)?;
         let mut shown = figures::shown_strata(&study);
         shown.retain(|(label, ..)| study.size_of(*label) >= FEWEST_PAIRS);
         let Some(smaller) = shown.iter().take(2).map(|shown| study.size_of(shown.0)).min() else {

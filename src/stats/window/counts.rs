@@ -1,12 +1,16 @@
 //! The number of genes that limma finds in each window, and whether strata differ in it.
 
+use std::ops::Range;
+
+use wide::{f64x4, f64x8};
+
 use super::adjust::share_at_least;
 use super::moments::Moments;
+use super::tiles::lanes_of;
 use super::{Arrangements, Windows};
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::moments::{mean, variance};
-use crate::math::order::sort;
+use crate::math::moments::{add_lanes, mean};
 use crate::math::tail::{normal_quantile, t_two_sided};
 use crate::math::{Matrix, lanes};
 use crate::stats::differential::moderation::Prior;
@@ -48,14 +52,13 @@ impl Counter<'_> {
         let (mut moments, mut test) = (Moments::new(genes), Moderated::default());
         let (mut found, mut windows_of_gene) = (Vec::new(), vec![0; genes]);
         for (leaving, entering) in windows.steps() {
-            members[leaving].iter().for_each(|&pair| moments.remove(self.values.row(pair)));
-            members[entering].iter().for_each(|&pair| moments.add(self.values.row(pair)));
+            let rows =
+                |range: Range<usize>| members[range].iter().map(|&pair| self.values.row(pair));
+            moments.slide(rows(leaving), rows(entering));
             let mut by_sign = [0; 2];
-            if let Some(least) = test.least_found(&moments, self.false_discovery_rate) {
-                for gene in (0..genes).filter(|&gene| test.squares[gene] >= least) {
-                    by_sign[usize::from(moments.sum(gene) > 0.0)] += 1;
-                    windows_of_gene[gene] += 1;
-                }
+            for &(_, gene) in test.find(&moments, self.false_discovery_rate) {
+                by_sign[usize::from(moments.sums()[gene] > 0.0)] += 1;
+                windows_of_gene[gene] += 1;
             }
             found.push(by_sign);
             job.advance(1.0 / windows.count() as f64)?;
@@ -87,50 +90,87 @@ pub fn two_sided(observed: f64, others: &[f64]) -> f64 {
 #[derive(Default)]
 struct Moderated {
     variances: Vec<f64>,
-    logs: Vec<f64>,
-    /// Of each gene's moderated t.
-    squares: Vec<f64>,
-    candidates: Vec<f64>,
+    /// The square of a gene's moderated t, and the gene.
+    candidates: Vec<(f64, usize)>,
 }
 
 impl Moderated {
-    /// The smallest squared t that Benjamini and Hochberg's rule accepts, if it accepts any.
-    fn least_found(&mut self, moments: &Moments, rate: f64) -> Option<f64> {
+    /// The genes that Benjamini and Hochberg's rule accepts.
+    fn find(&mut self, moments: &Moments, rate: f64) -> &[(f64, usize)] {
         let (pairs, df) = (moments.count() as f64, moments.count() as f64 - 1.0);
         self.variances.clear();
         self.variances.extend(moments.genes().map(|(_, own)| if own > 0.0 { own } else { 0.0 }));
-        let (prior, genes) = (self.prior(df), self.variances.len() as f64);
+        let (prior, genes) = (self.prior(df), self.variances.len());
         // The posterior variance is linear in the gene's own.
         let base = prior.squeeze(0, 0.0, df);
         let slope = prior.squeeze(0, 1.0, df) - base;
-        self.squares.clear();
-        let square = |(mean, own): (f64, f64)| pairs * mean * mean / (base + slope * own.abs());
-        self.squares.extend(moments.genes().map(square));
+        let bar = |left: usize| rate * left as f64 / genes as f64;
+        // Dropping genes lowers the bar for the rest, until all that are left pass it. The normal
+        // law, whose tails are lighter, drops most of them without a p-value or a sort.
+        let too_small = |left: usize| normal_quantile(bar(left) / 2.0).powi(2);
 
-        let too_small = normal_quantile(rate / 2.0).powi(2);
+        let least = too_small(genes) * pairs;
+        let (sums, variances) = (moments.sums(), &self.variances);
         self.candidates.clear();
-        self.candidates.extend(self.squares.iter().filter(|&&square| square > too_small));
-        sort(&mut self.candidates);
-        let p_value = |square: f64| t_two_sided(square.sqrt(), (df + prior.df).min(df * genes));
-        // Dropping genes lowers the bar for the rest, until all that are left pass it.
-        let mut left = &self.candidates[..];
+        let blocks = sums.as_chunks::<32>().0.iter().zip(variances.as_chunks::<32>().0);
+        let scored =
+            |gene: usize| (sums[gene].powi(2) / (pairs * (base + slope * variances[gene])), gene);
+        for (block, (sums, variances)) in blocks.enumerate() {
+            let eights = sums.as_chunks().0.iter().zip(variances.as_chunks().0);
+            let large = eights.rev().fold(0, |bits, (&sum, &own)| {
+                let (sum, own) = (f64x8::from(sum), f64x8::from(own));
+                bits << 8 | (sum * sum).simd_gt(own * (least * slope) + least * base).to_bitmask()
+            });
+            self.candidates.extend(lanes_of(large).map(|lane| scored(32 * block + lane)));
+        }
+        self.candidates
+            .extend((genes / 32 * 32..genes).map(scored).filter(|own| own.0 * pairs > least));
+        let (mut before, mut count) = (genes, self.candidates.len());
+        while count > 0 && count < before - before / 8 {
+            let least = too_small(count);
+            before = std::mem::take(&mut count);
+            for at in 0..before {
+                self.candidates[count] = self.candidates[at];
+                count += usize::from(self.candidates[count].0 > least);
+            }
+        }
+        self.candidates[..count].sort_unstable_by_key(|(square, _)| square.to_bits());
+
+        let p_value =
+            |square: f64| t_two_sided(square.sqrt(), (df + prior.df).min(df * genes as f64));
+        let mut left = &self.candidates[..count];
         loop {
-            let bar = rate * left.len() as f64 / genes;
-            match left.partition_point(|&square| p_value(square) > bar) {
-                0 => return left.first().copied(),
+            match left.partition_point(|&(square, _)| p_value(square) > bar(left.len())) {
+                0 => return left,
                 failed => left = &left[failed..],
             }
         }
     }
 
-    fn prior(&mut self, df: f64) -> Prior {
+    fn prior(&self, df: f64) -> Prior {
         let (variances, typical) = (&self.variances, mean(&self.variances));
-        if variances.len() < 3 || variances.iter().any(|&own| own <= CLEAR_OF_FLOOR * typical) {
+        let floor = f64x4::splat(CLEAR_OF_FLOOR * typical);
+        // Less that of the typical, a logarithm is small and its square loses no digits. The padding
+        // then adds nothing.
+        let (fours, rest) = variances.as_chunks::<4>();
+        let last: [f64; 4] = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(typical));
+        let (mut near_floor, mut sum, mut squares) = (f64x4::ZERO, f64x4::ZERO, f64x4::ZERO);
+        let shift = lanes::ln(f64x4::splat(typical));
+        for part in [fours, &[last]] {
+            for &own in part {
+                let log = lanes::ln(own.into()) - shift;
+                near_floor |= f64x4::from(own).simd_le(floor);
+                sum += log;
+                squares += log * log;
+            }
+        }
+        if variances.len() < 3 || near_floor.any() {
             return Prior::fit(variances, &vec![df; variances.len()], None);
         }
         // The fit sees only the mean and variance of the logarithms, which two genes can stand for.
-        lanes::map_into(variances, &mut self.logs, lanes::ln);
-        let (centre, gap) = (mean(&self.logs), (variance(&self.logs) / 2.0).sqrt());
+        let (genes, sum) = (variances.len() as f64, add_lanes(sum));
+        let spread = (add_lanes(squares) - sum * sum / genes).max(0.0) / (genes - 1.0);
+        let (centre, gap) = (shift.to_array()[0] + sum / genes, (spread / 2.0).sqrt());
         match Prior::fit(&[(centre - gap).exp(), (centre + gap).exp()], &[df; 2], None) {
             prior if prior.df.is_infinite() => Prior { variances: vec![typical], ..prior },
             prior => prior,

@@ -1,8 +1,11 @@
 //! Curve groups (Lund et al. 2016): genes sorted by the order of their means in three periods.
 
+use wide::f64x8;
+
 use super::Arrangements;
 use super::adjust::Adjusted;
 use super::moments::Moments;
+use super::tiles::{Sums, WIDTH, for_each_tile, in_batches, lanes_of};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
@@ -19,6 +22,9 @@ pub const FEWEST_IN_PERIOD: usize = 2;
 /// A pooled variance below this is the rounding error of zero.
 const NO_VARIANCE: f64 = 1e-12;
 
+/// The arrangements that share one reading of the matrix.
+const BATCH: usize = 32;
+
 #[derive(Clone, Copy, Debug)]
 pub struct GeneCurve {
     pub means: [f64; 3],
@@ -29,58 +35,113 @@ pub struct GeneCurve {
 }
 
 /// Sorts genes into groups, for periods that always have the same numbers of pairs.
-#[derive(Clone)]
 pub struct Sorter<'a> {
     values: &'a Matrix,
-    moments: [Moments; 3],
-    /// The t that a gene has to pass, by the period that lies between the other two.
-    critical: [f64; 3],
+    sizes: [f64; 3],
+    per_pair: [f64; 3],
+    /// By the period that lies between the other two: the sum of squares that these have to pass,
+    /// and the multiple of it that their squared gap has to.
+    bars: [(f64, f64); 3],
+}
+
+/// The pairs of each period.
+type Members = [Vec<usize>; 3];
+
+/// Masks with a bit for each gene of a tile.
+struct Shapes {
+    /// Whether the mean rises or stays: from period 0 to 1, from 1 to 2, and from 0 to 2.
+    rises: [u32; 3],
+    in_a_group: u32,
+}
+
+impl Shapes {
+    /// The index into [`ORDERS`].
+    fn order(&self, lane: usize) -> usize {
+        let [a, b, c] = self.rises.map(|bits| (bits >> lane) as usize & 1);
+        [5, 4, 3, 0, 0, 1, 2, 0][a + 2 * b + 4 * c]
+    }
 }
 
 impl<'a> Sorter<'a> {
     /// A gene joins a group if its p-value is below `threshold`. Periods above 2 take no part.
     pub fn new(values: &'a Matrix, periods: &[u32], threshold: f64) -> Self {
-        let critical = [0, 1, 2].map(|middle| {
-            let outer = periods.iter().filter(|&&period| period < 3 && period != middle).count();
-            critical_t(threshold, outer as f64 - 2.0)
+        let sizes = members(periods).map(|pairs| pairs.len() as f64);
+        let bars = [(1, 2), (0, 2), (0, 1)].map(|(one, other)| {
+            let (n, m) = (sizes[one], sizes[other]);
+            let df = n + m - 2.0;
+            (NO_VARIANCE * df, critical_t(threshold, df).powi(2) * (n + m) / (n * m * df))
         });
-        Self { values, moments: [(); 3].map(|()| Moments::new(values.columns())), critical }
+        Self { values, sizes, per_pair: sizes.map(f64::recip), bars }
     }
 
-    pub fn sort(&mut self, periods: &[u32]) -> impl Iterator<Item = GeneCurve> {
-        self.moments.iter_mut().for_each(Moments::clear);
-        for (pair, &period) in periods.iter().enumerate().filter(|(_, period)| **period < 3) {
-            self.moments[period as usize].add(self.values.row(pair));
-        }
-        let (sizes, critical) = (self.moments.each_ref().map(|m| m.count() as f64), self.critical);
-        let [first, second, third] = self.moments.each_ref().map(Moments::genes);
-        first.zip(second).zip(third).map(move |((first, second), third)| {
-            let (means, variances) = ([first.0, second.0, third.0], [first.1, second.1, third.1]);
-            let is_rising = |&[low, middle, high]: &[usize; 3]| {
-                means[low] <= means[middle] && means[middle] <= means[high]
-            };
-            let order = ORDERS.iter().position(is_rising).unwrap_or(0);
-            let [low, middle, high] = ORDERS[order];
-            let [low, high] = [low, high].map(|at| (sizes[at], means[at], variances[at]));
-            let t = student_t(low, high);
-            GeneCurve { means, t, group: (t > critical[middle]).then_some(order) }
-        })
+    pub fn sort(&mut self, periods: &[u32]) -> impl Iterator<Item = GeneCurve> + use<> {
+        let (members, mut genes) = (members(periods), Vec::new());
+        for_each_tile(self.values, 0..periods.len(), &Job::unwatched(0), &mut |_, tile| {
+            let shapes = self.shapes(tile, &members);
+            let centred = [0, 1, 2].map(|period| self.centred(tile, &members, period));
+            genes.extend((0..WIDTH).map(|lane| {
+                let means = centred.map(|(means, _)| means.to_array()[lane]);
+                let order = shapes.order(lane);
+                let [low, _, high] = ORDERS[order].map(|at| {
+                    let size = self.sizes[at];
+                    (size, means[at], centred[at].1.to_array()[lane] / (size - 1.0))
+                });
+                let group = (shapes.in_a_group >> lane & 1 == 1).then_some(order);
+                GeneCurve { means, t: student_t(low, high), group }
+            }));
+        });
+        genes.into_iter().take(self.values.columns())
     }
 
     /// Tests the number of genes in each group, and then in all, against shuffled periods.
     pub fn test_sizes(&self, periods: &Arrangements, job: &Job) -> Result<Adjusted> {
-        let scratch = || (self.clone(), Vec::new());
-        let sizes = job.map(periods.count(), scratch, |(sorter, labels), index| {
-            let mut sizes = [0.0; 7];
-            if job.advance(0.0).is_ok() {
-                periods.fill(index, job, labels);
-                sorter.sort(labels).flat_map(|gene| gene.group).for_each(|at| sizes[at] += 1.0);
-                sizes[6] = sizes.iter().sum();
-            }
-            sizes
+        let sizes = in_batches(periods, BATCH, job, &|batch| {
+            let members: Vec<Members> = batch.iter().map(|periods| members(periods)).collect();
+            let mut sizes = vec![[0.0; 7]; batch.len()];
+            for_each_tile(self.values, 0..self.values.rows(), job, &mut |_, tile| {
+                for (members, sizes) in members.iter().zip(&mut sizes) {
+                    let shapes = self.shapes(tile, members);
+                    for lane in lanes_of(shapes.in_a_group) {
+                        sizes[shapes.order(lane)] += 1.0;
+                        sizes[6] += 1.0;
+                    }
+                }
+            });
+            sizes.into_flattened()
         })?;
-        Adjusted::new(sizes.as_flattened(), 7, &[1.0], &job.part(0.0))
+        let sizes: Vec<f32> = sizes.iter().map(|&size| size as f32).collect();
+        Adjusted::new(&sizes, 7, &[1.0], &job.part(0.0))
     }
+
+    #[inline(always)]
+    fn centred(&self, tile: &[f64x8], members: &Members, period: usize) -> (f64x8, f64x8) {
+        Sums::over(tile, &members[period]).centred(self.per_pair[period])
+    }
+
+    #[inline(never)]
+    fn shapes(&self, tile: &[f64x8], members: &Members) -> Shapes {
+        let first = self.centred(tile, members, 0);
+        let second = self.centred(tile, members, 1);
+        let third = self.centred(tile, members, 2);
+        let [a, pass_2] = compare(first, second, self.bars[2]);
+        let [b, pass_0] = compare(second, third, self.bars[0]);
+        let [c, pass_1] = compare(first, third, self.bars[1]);
+        // Each test counts for the genes whose middle period it leaves out.
+        let in_a_group = (pass_0 & (a ^ c)) | (pass_1 & !(a ^ b)) | (pass_2 & (b ^ c));
+        Shapes { rises: [a, b, c], in_a_group }
+    }
+}
+
+/// Masks of the genes whose mean does not fall, and of those that pass the t test.
+#[inline(always)]
+fn compare(from: (f64x8, f64x8), to: (f64x8, f64x8), (floor, factor): (f64, f64)) -> [u32; 2] {
+    let (gap, squares) = (to.0 - from.0, from.1 + to.1);
+    let passes = (gap * gap).simd_gt(squares * factor) & squares.simd_gt(f64x8::splat(floor));
+    [from.0.simd_le(to.0).to_bitmask(), passes.to_bitmask()]
+}
+
+fn members(periods: &[u32]) -> Members {
+    [0, 1, 2].map(|period| (0..periods.len()).filter(|&pair| periods[pair] == period).collect())
 }
 
 pub struct StrataTest {
@@ -108,39 +169,52 @@ pub fn compare_strata(
         Sorter::new(values, &periods_within(periods, strata.observed(), stratum), threshold)
     });
 
-    let scratch = || (sorters.clone(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let t = job.map(strata.count(), scratch, |(sorters, labels, chosen, sums, side), index| {
-        let mut t = [[[f64::NAN; 3]; 6]; 2];
-        strata.fill(index, job, labels);
-        for stratum in (0..2).take_while(|_| job.advance(0.0).is_ok()) {
-            let own = periods_within(periods, labels, stratum as u32);
-            chosen.clear();
-            let genes = sorters[stratum].sort(&own).enumerate();
-            chosen.extend(genes.filter_map(|(gene, curve)| Some((gene, curve.group?))));
-            sums.clear();
-            sums.extend((0..values.rows()).map(|pair| {
-                let (row, mut sums) = (values.row(pair), [0.0; 6]);
-                chosen.iter().for_each(|&(gene, group)| sums[group] += row[gene] * scales[gene]);
-                sums
-            }));
-            for (cell, t) in t[stratum].as_flattened_mut().iter_mut().enumerate() {
-                let [first, second] = [0, 1].map(|label| {
-                    let is_in =
-                        |&pair: &usize| labels[pair] == label && periods[pair] as usize == cell % 3;
-                    side.clear();
-                    side.extend((0..sums.len()).filter(is_in).map(|pair| sums[pair][cell / 3]));
-                    (side.len() as f64, mean(side), variance(side))
-                });
-                *t = student_t(first, second);
+    let pairs = values.rows();
+    let t = in_batches(strata, BATCH, job, &|batch| {
+        let within = |labels| [0, 1].map(|own| members(&periods_within(periods, labels, own)));
+        let members: Vec<[Members; 2]> = batch.iter().map(|labels| within(labels)).collect();
+        // By arrangement, choosing stratum, group and pair.
+        let mut sums = vec![0.0; batch.len() * 2 * ORDERS.len() * pairs];
+        let mut scaled = vec![0.0; WIDTH * pairs];
+        for_each_tile(values, 0..pairs, job, &mut |first, tile| {
+            for (lane, (gene, scale)) in scaled.chunks_mut(pairs).zip(&scales[first..]).enumerate()
+            {
+                gene.iter_mut().zip(tile).for_each(|(to, own)| *to = own.as_array()[lane] * scale);
             }
+            for (choice, members) in members.as_flattened().iter().enumerate() {
+                let shapes = sorters[choice % 2].shapes(tile, members);
+                for lane in lanes_of(shapes.in_a_group) {
+                    let group = choice * ORDERS.len() + shapes.order(lane);
+                    add(&mut sums[group * pairs..][..pairs], &scaled[lane * pairs..][..pairs]);
+                }
+            }
+        });
+        let (mut t, mut side) = (Vec::new(), Vec::new());
+        for (group, sums) in sums.chunks(pairs).enumerate() {
+            t.extend((0..3).map(|period| {
+                let [first, second] = members[group / (2 * ORDERS.len())].each_ref().map(|own| {
+                    side.clear();
+                    side.extend(own[period].iter().map(|&pair| sums[pair]));
+                    (side.len() as f64, mean(&side), variance(&side))
+                });
+                student_t(first, second)
+            }));
         }
         t
     })?;
-    let t = t.as_flattened().as_flattened().as_flattened();
     let sizes: Vec<f32> = t.iter().map(|t| t.abs() as f32).collect();
     let width = t.len() / strata.count();
     let adjusted = Adjusted::new(&sizes, width, &[1.0], &job.part(0.0))?;
     Ok(StrataTest { t: t[..width].to_vec(), adjusted })
+}
+
+#[inline(always)]
+fn add(sums: &mut [f64], values: &[f64]) {
+    let ((sums, last_sums), (values, last)) = (sums.as_chunks_mut(), values.as_chunks());
+    for (sum, &own) in sums.iter_mut().zip(values) {
+        *sum = (f64x8::from(*sum) + f64x8::from(own)).to_array();
+    }
+    last_sums.iter_mut().zip(last).for_each(|(sum, own)| *sum += own);
 }
 
 /// The periods of one stratum's pairs, and one that takes no part for the others.

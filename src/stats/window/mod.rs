@@ -16,6 +16,7 @@ mod moments;
 pub mod prediction;
 pub mod ranked;
 mod select;
+mod tiles;
 
 pub use arrangements::Arrangements;
 pub use layout::{Windows, time_blocks};

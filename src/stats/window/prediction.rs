@@ -1,9 +1,10 @@
 //! Predicting a pair's stratum from the weights of genes in the window around its time.
 
 use rand::seq::SliceRandom;
+use wide::f64x8;
 
-use super::moments::Moments;
-use super::{Arrangements, Selector, Windows};
+use super::tiles::{Sums, for_each_tile, in_batches, lanes_of};
+use super::{Arrangements, Windows};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
@@ -15,18 +16,17 @@ pub const FEWEST_TO_TRAIN: usize = 2;
 /// A sum of variances below this is the rounding error of zero, and gives a gene no weight.
 const NO_VARIANCE: f64 = 1e-12;
 
+/// The arrangements that share one reading of the matrix.
+const BATCH: usize = 8;
+/// The fits that are made together choose about this many genes in all, which bounds the memory.
+const CHOSEN_AT_ONCE: usize = 1 << 17;
+
 /// Every label is 0 or 1.
 pub struct Predictor<'a> {
     values: &'a Matrix,
     times: &'a [f64],
     windows: &'a Windows,
     top: usize,
-    is_training: Vec<bool>,
-    moments: [Moments; 2],
-    squared_weights: Vec<f32>,
-    selector: Selector,
-    /// Each gene of the last fit, with its weight and its mean over the training pairs.
-    chosen: Vec<(usize, f64, f64)>,
 }
 
 pub struct Validation {
@@ -39,96 +39,184 @@ pub struct Validation {
 impl<'a> Predictor<'a> {
     /// Scores use the `top` genes with the largest weights.
     pub fn new(values: &'a Matrix, times: &'a [f64], windows: &'a Windows, top: usize) -> Self {
-        let genes = values.columns();
-        Self {
-            values,
-            times,
-            windows,
-            top: top.min(genes),
-            is_training: vec![false; times.len()],
-            moments: [(); 2].map(|()| Moments::new(genes)),
-            squared_weights: Selector::scores(genes),
-            selector: Selector::default(),
-            chosen: Vec::new(),
-        }
+        Self { values, times, windows, top: top.min(values.columns()).max(1) }
     }
 
     /// The score of a pair from elsewhere, by all pairs of its window. Positive points to stratum 1.
     pub fn score_new(&mut self, labels: &[u32], time: f64, genes: &[f64]) -> f64 {
-        self.clear();
-        self.fit(labels, time, &|_| true);
-        self.score(genes)
+        let mut fits = [self.plan(labels, time, &|_| true, &mut vec![false; labels.len()])];
+        self.fit(&mut fits, &Job::unwatched(0));
+        fits[0].score(genes)
     }
 
     /// Scores each pair by genes and weights that owe nothing to the pairs of its fold.
     pub fn validate(&mut self, labels: &[u32], folds: &[usize], job: &Job) -> Result<Validation> {
-        let (mut scores, mut uses) = (vec![f64::NAN; folds.len()], vec![0; self.values.columns()]);
-        let mut order: Vec<usize> = (0..folds.len()).collect();
-        order.sort_unstable_by_key(|&pair| (folds[pair], pair));
-        self.clear();
-        for pair in order {
-            self.fit(labels, self.times[pair], &|other| folds[other] != folds[pair]);
-            scores[pair] = self.score(self.values.row(pair));
-            self.chosen.iter().for_each(|&(gene, ..)| uses[gene] += 1);
-            job.advance(0.0)?;
-        }
-        Ok(Validation { scores, uses })
+        let validation = self.validate_all(&[labels.to_vec()], folds, job);
+        job.advance(0.0).map(|()| validation)
     }
 
     /// The area under the ROC curve that the whole procedure gives for each arrangement.
     pub fn areas(&self, strata: &Arrangements, folds: &[usize], job: &Job) -> Result<Vec<f64>> {
-        let scratch = || (Self::new(self.values, self.times, self.windows, self.top), Vec::new());
-        let areas = job.map(strata.count(), scratch, |(predictor, labels), index| {
-            strata.fill(index, job, labels);
-            Ok(area_under_roc(&predictor.validate(labels, folds, job)?.scores, labels))
-        });
-        areas?.into_iter().collect()
+        in_batches(strata, BATCH, job, &|batch| {
+            let scores = self.validate_all(batch, folds, job).scores;
+            let each = scores.chunks(folds.len()).zip(batch);
+            each.map(|(scores, labels)| area_under_roc(scores, labels)).collect()
+        })
     }
 
-    fn clear(&mut self) {
-        self.is_training.fill(false);
-        self.moments.iter_mut().for_each(Moments::clear);
+    /// The scores of the arrangements follow one another. Some are missing if the `job` is cancelled.
+    fn validate_all(&self, batch: &[Vec<u32>], folds: &[usize], job: &Job) -> Validation {
+        let pairs = folds.len();
+        let mut scores = vec![f64::NAN; batch.len() * pairs];
+        let mut uses = vec![0; self.values.columns()];
+        let mut order: Vec<usize> = (0..scores.len()).collect();
+        order.sort_unstable_by_key(|&at| (at / pairs, folds[at % pairs], at));
+        for together in
+            order.chunks(CHOSEN_AT_ONCE.div_ceil(self.top)).take_while(|_| job.advance(0.0).is_ok())
+        {
+            let mut fits = Vec::with_capacity(together.len());
+            for run in together.chunk_by(|a, b| a / pairs == b / pairs) {
+                let (labels, mut is_training) = (&batch[run[0] / pairs], vec![false; pairs]);
+                fits.extend(run.iter().map(|at| {
+                    let may_train = |other: usize| folds[other] != folds[at % pairs];
+                    self.plan(labels, self.times[at % pairs], &may_train, &mut is_training)
+                }));
+            }
+            self.fit(&mut fits, job);
+            for (fit, &at) in fits.iter().zip(together) {
+                scores[at] = fit.score(self.values.row(at % pairs));
+                fit.chosen.iter().for_each(|chosen| uses[chosen.gene] += 1);
+            }
+        }
+        Validation { scores, uses }
     }
 
-    fn fit(&mut self, labels: &[u32], time: f64, may_train: &dyn Fn(usize) -> bool) {
+    /// The fit that follows the one whose pairs are marked in `is_training`.
+    fn plan(
+        &self,
+        labels: &[u32],
+        time: f64,
+        may_train: &dyn Fn(usize) -> bool,
+        is_training: &mut [bool],
+    ) -> Fit {
         let window = &self.windows.pairs[self.windows.nearest(time)];
-        for (pair, is_training) in self.is_training.iter_mut().enumerate() {
-            let (moments, row) = (&mut self.moments[labels[pair] as usize], self.values.row(pair));
+        let (is_first, mut changes, mut sizes) = (!is_training.contains(&true), Vec::new(), [0; 2]);
+        for (pair, is_training) in is_training.iter_mut().enumerate() {
             let should_train = window.contains(&pair) && may_train(pair);
-            match (std::mem::replace(is_training, should_train), should_train) {
-                (false, true) => moments.add(row),
-                (true, false) => moments.remove(row),
-                _ => {}
+            let label = labels[pair] == 1;
+            sizes[usize::from(label)] += usize::from(should_train);
+            if std::mem::replace(is_training, should_train) != should_train {
+                changes.push((pair, label, if should_train { 1.0 } else { -1.0 }));
             }
         }
-        self.chosen.clear();
-        let [first, second] = &self.moments;
-        if first.count().min(second.count()) < FEWEST_TO_TRAIN {
-            return;
+        let can_train = sizes[0].min(sizes[1]) >= FEWEST_TO_TRAIN;
+        let sizes = sizes.map(|size| size as f64);
+        Fit {
+            is_first,
+            changes,
+            per_pair: sizes.map(f64::recip),
+            per_df: sizes.map(|size| (size - 1.0).recip()),
+            pairs: sizes[0] + sizes[1],
+            least: if can_train { f32::MIN_POSITIVE } else { f32::NAN },
+            bar: if can_train { 0.0 } else { f64::NAN },
+            room: 2 * self.top,
+            chosen: Vec::with_capacity(2 * self.top),
         }
-        let genes = first.genes().zip(second.genes());
-        for (square, (first, second)) in self.squared_weights.iter_mut().zip(genes) {
-            let (gap, spread) = (second.0 - first.0, first.1 + second.1);
-            *square = if spread > NO_VARIANCE { (gap * gap / spread) as f32 } else { 0.0 };
-        }
-        let mut least = [0.0];
-        self.selector.select(&self.squared_weights, &[self.top], &mut least);
-        let least = least[0].max(f32::MIN_POSITIVE);
-        let [n, m] = [first, second].map(|stratum| stratum.count() as f64);
-        for (gene, &square) in self.squared_weights.iter().enumerate() {
-            if square >= least {
-                let (a, b) = (first.sum(gene), second.sum(gene));
-                let weight = f64::from(square).sqrt().copysign(b / m - a / n);
-                self.chosen.push((gene, weight, (a + b) / (n + m)));
+    }
+
+    /// Takes each tile of genes through all `fits`, so that its sums never leave the cache.
+    fn fit(&self, fits: &mut [Fit], job: &Job) {
+        let used = || fits.iter().flat_map(|fit| &fit.changes).map(|change| change.0);
+        let pairs = used().min().unwrap_or(0)..used().max().map_or(0, |last| last + 1);
+        for_each_tile(self.values, pairs, job, &mut |first_gene, tile| {
+            let mut sums = [Sums::default(); 2];
+            for fit in fits.iter_mut() {
+                if fit.is_first {
+                    sums = Default::default();
+                }
+                for &(pair, label, sign) in &fit.changes {
+                    sums[usize::from(label)].change(tile[pair], sign);
+                }
+                let (gap, spread) = fit.gap_and_spread(&sums);
+                let may_pass = (gap * gap).simd_gt(spread * fit.bar);
+                if may_pass.any() {
+                    fit.consider(first_gene, may_pass.to_bitmask(), &sums, self.top);
+                }
+            }
+        });
+        fits.iter_mut().for_each(|fit| fit.keep(self.top));
+    }
+}
+
+/// The choice of genes by one set of training pairs.
+struct Fit {
+    /// Whether the `changes` start from no pairs, and not from those of the fit before.
+    is_first: bool,
+    /// Each pair that enters or leaves, with its label and the sign of the change.
+    changes: Vec<(usize, bool, f64)>,
+    per_pair: [f64; 2],
+    per_df: [f64; 2],
+    pairs: f64,
+    /// No smaller squared weight can be among the top. NaN if there are too few pairs.
+    least: f32,
+    /// Below `least` by more than its rounding.
+    bar: f64,
+    /// The length at which `chosen` is cut back.
+    room: usize,
+    chosen: Vec<Chosen>,
+}
+
+struct Chosen {
+    gene: usize,
+    /// The square of the weight, with the weight's sign.
+    square: f32,
+    /// The mean over the training pairs.
+    centre: f64,
+}
+
+impl Fit {
+    /// The difference of the strata's means, and the sum of their variances.
+    #[inline(always)]
+    fn gap_and_spread(&self, sums: &[Sums; 2]) -> (f64x8, f64x8) {
+        let (first, second) =
+            (sums[0].centred(self.per_pair[0]), sums[1].centred(self.per_pair[1]));
+        (second.0 - first.0, first.1 * self.per_df[0] + second.1 * self.per_df[1])
+    }
+
+    #[inline(never)]
+    fn consider(&mut self, first_gene: usize, lanes: u32, sums: &[Sums; 2], top: usize) {
+        let ((gap, spread), total) = (self.gap_and_spread(sums), sums[0].values + sums[1].values);
+        for lane in lanes_of(lanes) {
+            let (gap, spread) = (gap.as_array()[lane], spread.as_array()[lane]);
+            let square = (gap * gap.abs() / spread) as f32;
+            if spread > NO_VARIANCE && square.abs() >= self.least {
+                let centre = total.as_array()[lane] / self.pairs;
+                self.chosen.push(Chosen { gene: first_gene + lane, square, centre });
             }
         }
+        if self.chosen.len() >= self.room {
+            self.keep(top);
+        }
+    }
+
+    /// Keeps the `top` genes so far, and any that tie with the last of them.
+    fn keep(&mut self, top: usize) {
+        let Some(surplus) = self.chosen.len().checked_sub(top) else { return };
+        let size = |chosen: &Chosen| chosen.square.abs();
+        let last = self.chosen.select_nth_unstable_by_key(surplus, |own| size(own).to_bits()).1;
+        self.least = size(last);
+        self.bar = f64::from(self.least.next_down());
+        self.chosen.retain(|chosen| size(chosen) >= self.least);
+        self.room = 2 * self.chosen.len();
     }
 
     /// A weighted mean, so that the scores of different windows are on one scale.
     fn score(&self, genes: &[f64]) -> f64 {
-        let present = self.chosen.iter().filter(|(gene, ..)| genes[*gene].is_finite());
-        let (sum, weights) = present.fold((0.0, 0.0), |(sum, weights), &(gene, weight, centre)| {
-            (sum + weight * (genes[gene] - centre), weights + weight.abs())
+        let present = self.chosen.iter().filter(|chosen| genes[chosen.gene].is_finite());
+        let (sum, weights) = present.fold((0.0, 0.0), |(sum, weights), chosen| {
+            let square = f64::from(chosen.square);
+            let weight = square.abs().sqrt().copysign(square);
+            (sum + weight * (genes[chosen.gene] - chosen.centre), weights + weight.abs())
         });
         sum / weights
     }

@@ -85,7 +85,7 @@ impl Analysis for CurveGroups {
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let study =
             self.study.read(context, Takes::AllPairs, &job.stage("Pairing samples", 0.02))?;
-        study.check_work(context, self.permutations, 5e-9)?;
+        study.check_work(context, self.permutations, 1e-9)?;
         let (periods, mut notices) = (self.periods(&study)?, study.notices.clone());
         let mut sorter = Sorter::new(&study.values, &periods.of_pairs, self.threshold);
         let genes: Vec<GeneCurve> = sorter.sort(&periods.of_pairs).collect();

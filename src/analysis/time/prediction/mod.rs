@@ -94,7 +94,7 @@ impl Analysis for TimePrediction {
         study.check_work(
             context,
             self.permutations,
-            fold_count.map_or(7e-9, |folds| 1.5e-9 * folds as f64),
+            fold_count.map_or(4.5e-9, |folds| 7e-10 * folds as f64),
         )?;
         let folds = fold_count.map_or((0..pairs).collect(), |folds| deal_folds(pairs, folds, job));
 

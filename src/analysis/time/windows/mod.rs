@@ -97,7 +97,7 @@ impl Analysis for TimeWindows {
         };
         let study =
             self.study.read(context, Takes::AllPairs, &job.stage("Pairing samples", 0.02))?;
-        study.check_work(context, self.permutations, 2.5e-9 * asked.len() as f64)?;
+        study.check_work(context, self.permutations, 1.25e-9 * asked.len() as f64)?;
         let size = window_size(self.window, study.ids.len());
         let windows = Windows::new(&study.times, size);
 
