@@ -364,3 +364,15 @@ fn the_analysis_gives_the_matrix_the_libraries_and_figures() {
     assert_eq!(output.figures.len(), 3);
     assert!(output.details.unwrap()(&genes[0], &job()).unwrap().headline.contains("median"));
 }
+
+#[test]
+fn the_methods_give_the_reason_beside_an_exclusion() {
+    let logs = data(&[[1.0, 2.0, 0.0, -1.0], [0.5, 0.0, 0.2, 0.1]], Scale::Log);
+    let methods = |exclude: &[&str], reason: &str| {
+        prepared(&logs, json!({"exclude": exclude, "exclusion_reason": reason})).unwrap().methods
+    };
+    let given = methods(&["s2"], " RIN < 4,\nfailed library. ");
+    assert!(given.contains("excluded 1 sample (reason: RIN < 4, failed library)."), "{given}");
+    assert!(methods(&["s2"], " ").contains("excluded 1 sample."));
+    assert!(!methods(&[], "failed").contains("failed"));
+}

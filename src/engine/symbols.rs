@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::data::{Column, RowKind, Table, Values};
-use crate::figure::{AxisScale, Body, Figure, Link, Marks};
+use crate::figure::{AxisScale, Body, Color, Figure, Layer, Link, Marks, Plot};
 use crate::library;
 
 /// Empty when the ids are symbols already, or of no known kind.
@@ -44,13 +44,45 @@ impl Symbols {
         }
     }
 
-    /// Replaces the ids that are drawn, where the symbol names that gene alone.
+    /// The symbol, if it names that gene alone.
+    fn own(&self, id: &str) -> Option<&'static str> {
+        self.by_id.get(id).copied().filter(|symbol| self.uses[symbol] == 1)
+    }
+
+    /// Replaces the ids in a sentence, but not Entrez ids, which look like any count.
+    fn show_in_text(&self, text: &mut String) {
+        let ends_word = |c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_');
+        let shown = |piece: &str| {
+            let word = piece.trim_end_matches(|c| c == '.' || ends_word(c));
+            let symbol = self.own(word).filter(|_| word.starts_with(char::is_alphabetic));
+            [symbol.unwrap_or(word), &piece[word.len()..]].concat()
+        };
+        *text = text.split_inclusive(ends_word).map(shown).collect();
+    }
+
+    /// Points keep their ids, which clicks need. These texts have no place until one is selected.
+    fn names_of_marks(&self, plot: &Plot) -> Option<Layer> {
+        let linked = plot.layers.iter().filter(|layer| {
+            layer.link == Link::Gene
+                && matches!(layer.marks, Marks::Points { .. } | Marks::Bubbles { .. })
+        });
+        let (labels, text): (Vec<String>, Vec<String>) = (linked.flat_map(|layer| &layer.labels))
+            .filter_map(|id| Some((id.clone(), self.own(id)?.to_owned())))
+            .unzip();
+        let (x, y) = (vec![f64::NAN; text.len()], vec![f64::NAN; text.len()]);
+        (!labels.is_empty())
+            .then(|| Layer { labels, ..Layer::new(Marks::Text { x, y, text }, Color::Ink) })
+    }
+
+    /// Replaces the ids that are drawn.
     fn show_in_figure(&self, figure: &mut Figure) {
         let rename = |label: &mut String| {
-            if let Some(symbol) = self.by_id.get(label.as_str()).filter(|s| self.uses[*s] == 1) {
-                *label = (*symbol).into();
+            if let Some(symbol) = self.own(label) {
+                *label = symbol.into();
             }
         };
+        self.show_in_text(&mut figure.title);
+        self.show_in_text(&mut figure.caption);
         match &mut figure.body {
             Body::Heatmap(heatmap) if heatmap.link == Link::Gene => {
                 heatmap.rows.iter_mut().for_each(rename);
@@ -66,6 +98,12 @@ impl Symbols {
                 if let (AxisScale::Categories(names), true) = (&mut plot.y.scale, names_genes) {
                     names.iter_mut().for_each(rename);
                 }
+                let texts = [&mut plot.x.label, &mut plot.y.label].into_iter();
+                let legend = plot.layers.iter_mut().flat_map(|layer| &mut layer.legend);
+                (texts.chain(&mut plot.legend_title).chain(legend))
+                    .for_each(|text| self.show_in_text(text));
+                let names = self.names_of_marks(plot);
+                plot.layers.extend(names);
             }
         }
     }

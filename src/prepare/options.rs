@@ -34,6 +34,10 @@ pub struct Preparation {
     /// Samples to leave out of everything, as if they were not in the file.
     pub exclude: Vec<SampleId>,
 
+    /// # Reason for excluding
+    /// Why those samples are left out. The methods quote it, in reports too, so name no patient.
+    pub exclusion_reason: Option<String>,
+
     /// # Subgroup column
     /// To analyse only a subgroup, the column that defines it.
     pub keep_column: Option<CategoryColumn>,

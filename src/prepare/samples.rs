@@ -34,11 +34,20 @@ pub fn choose(
     }
     if !excluded.is_empty() {
         let number = counted(excluded.len(), "sample");
-        record.method(format!("The analysis excluded {number}."), None);
+        record.method(format!("The analysis excluded {number}{}.", reason(options)), None);
         let text = format!("Excluded {number}, leaving {}.", count(kept.len()));
         record.step(Notice::info(text).listing(excluded));
     }
     Ok(kept)
+}
+
+/// The user's words on one line, in brackets, where they need not fit the sentence.
+fn reason(options: &Preparation) -> String {
+    let typed = options.exclusion_reason.as_deref().unwrap_or_default();
+    match Vec::from_iter(typed.split_whitespace()).join(" ").trim_end_matches('.') {
+        "" => String::new(),
+        reason => format!(" (reason: {reason})"),
+    }
 }
 
 fn subgroup(

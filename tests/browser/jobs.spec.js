@@ -90,6 +90,8 @@ test("an oncologist goes from a TPM matrix and a workbook to a validated marker"
     await expect(headline).toContainText("PC1 mostly sets one sample apart: P041_T.");
     await find(app, "P041_T");
     await button(inspector, "Exclude from all analyses").click();
+    await field(app, "Reason for excluding").fill("failed library");
+    await field(app, "Reason for excluding").blur();
     await field(app, "Colour by").selectOption("Centre");
     await button(app, "Update it").click();
     await expect(headline).toContainText("179 samples. PC1 goes best with Batch");
@@ -169,7 +171,12 @@ test("an oncologist goes from a TPM matrix and a workbook to a validated marker"
     const clinical = await number("Covariates alone");
     expect(await number("Cross-validated concordance")).toBeGreaterThan(clinical + 0.03);
     expect(await number("Second cohort")).toBeGreaterThan(0.65);
-    for (const text of ["excluded 1 sample", "Efron", "Proportional hazards", "complete cases"])
+    for (const text of [
+      "excluded 1 sample (reason: failed library)",
+      "Efron",
+      "Proportional hazards",
+      "complete cases",
+    ])
       await expect(methods).toContainText(text);
   });
 
@@ -297,7 +304,10 @@ test("a postdoc goes from featureCounts to pathways, and reopens it for a review
 
   await test.step("save, reopen, and add a covariate", async () => {
     await openAnalysis(app, "differential");
-    const [sentence, higher] = [await headline.textContent(), await number("Higher in after")];
+    const [sentence, higher] = [
+      await headline.textContent(),
+      await number("Higher in condition after"),
+    ];
     const script = String(unzipped(await download(app, button(app, "R script")), "script.R"));
     expect(script).toContain("voom");
     await button(app, "Save and share").click();
@@ -314,6 +324,6 @@ test("a postdoc goes from featureCounts to pathways, and reopens it for a review
     await run();
     await expect(tile("Residual degrees of freedom")).toHaveText("9");
     await expect(methods).toContainText("RIN");
-    expect(Math.abs((await number("Higher in after")) - higher)).toBeLessThan(5);
+    expect(Math.abs((await number("Higher in condition after")) - higher)).toBeLessThan(5);
   });
 });

@@ -75,6 +75,16 @@ fn a_plain_id_is_hidden_where_it_stands_as_a_name() {
 }
 
 #[test]
+fn the_reason_for_an_exclusion_stays_text_and_loses_its_ids() {
+    let options = json!({ "exclude": "Qzx-3-k", "exclusion_reason": "Qzx-3-k <u>failed" });
+    let run = Cohort::distinctive().run("prepare", &options).unwrap();
+    assert!(run.html(true).contains("(reason: Qzx-3-k &lt;u&gt;failed)"));
+    let hidden = run.html(false);
+    assert!(hidden.contains("(reason: [id] &lt;u&gt;failed)"));
+    assert!(!hidden.contains("Qzx-3-k") && !hidden.contains("<u>"));
+}
+
+#[test]
 fn the_samples_of_a_second_cohort_are_hidden_too() {
     let mut run = Cohort::distinctive().run("shapes", &json!({})).unwrap();
     let scored = vec![Column::samples(["Other-1".to_owned()])];

@@ -43,8 +43,9 @@ export function OptionForm(props: Props) {
   );
 }
 
-/** An option among the values of a column says nothing until there are values to choose from. */
+/** A reason needs an exclusion, and an option among a column's values needs values to choose from. */
 function isMoot(spec: OptionSpec, { guesses, inherited, options }: Props): boolean {
+  if (spec.name === "exclusion_reason") return !("exclude" in options);
   const values =
     spec.levels_of && pickable(spec, { ...guesses, ...inherited, ...options }, overview.value);
   return !!values && values.length < (spec.name === "compare" ? 3 : 1);

@@ -80,9 +80,10 @@ export function excludedSamples(): string[] {
 
 export function setExcluded(sample: string, excluded: boolean): void {
   const others = excludedSamples().filter((other) => other !== sample);
-  setSharedOptions(
-    withOption(sharedOptions.value, "exclude", excluded ? [...others, sample] : others),
-  );
+  const samples = excluded ? [...others, sample] : others;
+  const options = withOption(sharedOptions.value, "exclude", samples);
+  // The reason would otherwise be given for whichever sample is excluded next.
+  setSharedOptions(samples.length > 0 ? options : withOption(options, "exclusion_reason", null));
 }
 
 /** Null or an empty list puts the option back to its default. */

@@ -4,16 +4,24 @@ import { useEffect } from "preact/hooks";
 import { Chart } from "../components/chart/Chart.tsx";
 import { Icon, IconButton } from "../components/Icon.tsx";
 import { Notices } from "../components/Notices.tsx";
+import { OptionForm } from "../components/OptionForm.tsx";
 import { Status } from "../components/Status.tsx";
 import { RowFacts, SmallTable } from "../components/table/SmallTable.tsx";
 import { rowNamed } from "../engine/columns.ts";
 import type { Table } from "../engine/types.ts";
 import { analysisNamed } from "../state/analyses.ts";
 import { openForGene } from "../state/carrying.ts";
-import { excludedSamples, overview, setExcluded } from "../state/data.ts";
+import {
+  excludedSamples,
+  overview,
+  setExcluded,
+  setSharedOptions,
+  sharedOptions,
+} from "../state/data.ts";
 import { symbolOf } from "../state/genes.ts";
 import { screen } from "../state/navigation.ts";
 import { clearSelection, detail, inspect, type Selection } from "../state/selection.ts";
+import { started } from "../state/services.ts";
 import { isSuited } from "../state/suggestions.ts";
 import { usePanelFocus } from "./focus.ts";
 
@@ -43,6 +51,11 @@ export function Inspector({ selection }: { selection: Selection }) {
   );
 }
 
+/** An Entrez id stays, because it looks like any count. */
+function withSymbol(text: string, id: string): string {
+  return /^\d/.test(id) ? text : text.replaceAll(id, symbolOf(id) ?? id);
+}
+
 function Detail({ kind, name, from }: Selection) {
   const look = detail.value.value;
   const outdated = !!from && analysisNamed(from.recipe.analysis)?.outdated.value;
@@ -54,7 +67,7 @@ function Detail({ kind, name, from }: Selection) {
       <Status slot={detail} />
       {look && (
         <>
-          <p class="detail-headline">{look.headline}</p>
+          <p class="detail-headline">{withSymbol(look.headline, name)}</p>
           <Notices notices={look.notices} />
           {kind === "gene" && <GeneSteps gene={symbolOf(name) ?? name} />}
           {look.figures.map((sized) => (
@@ -103,6 +116,13 @@ function Sample({ name, from }: Selection) {
       <button type="button" class="button" onClick={() => setExcluded(name, !excluded)}>
         {excluded ? "Include this sample again" : "Exclude from all analyses"}
       </button>
+      {excluded && (
+        <OptionForm
+          specs={started().catalog.preparation.filter(({ name }) => name === "exclusion_reason")}
+          options={sharedOptions.value}
+          onChange={setSharedOptions}
+        />
+      )}
       <Facts
         title="In the results"
         table={from?.report.tables.find(({ rows }) => rows === "samples")}

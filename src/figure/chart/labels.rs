@@ -4,7 +4,7 @@ use super::layers::Painter;
 use crate::figure::font::{Align, Font, HEADING, LABEL, SMALL};
 use crate::figure::geometry::{Point, along, distance};
 use crate::figure::palette::Paint;
-use crate::figure::{Color, Frame, Marks};
+use crate::figure::{Color, Frame, Marks, Plot};
 
 /// The side of the squares in which crowding is recorded, in pixels.
 const SQUARE: f64 = 4.0;
@@ -86,7 +86,8 @@ impl Painter<'_> {
         let mut obstacles = Obstacles::default();
         let mut labels: Vec<(&str, Frame, Font, Paint)> = Vec::new();
         if let Some(selected) = selected {
-            labels.extend(self.draw_selection(selected).map(|ring| (selected, ring, HEADING, ink)));
+            let name = shown_name(&chart.plot, selected);
+            labels.extend(self.draw_selection(selected).map(|ring| (name, ring, HEADING, ink)));
         }
         let named = labels.first().map(|label| label.0);
         let radius = self.point_style(&Color::Ink).0;
@@ -190,6 +191,15 @@ impl Painter<'_> {
         self.crowding.add_block(bounds);
         Some(bounds)
     }
+}
+
+/// The text that shares a mark's label, such as the symbol for a gene's id, or else the label.
+fn shown_name<'a>(plot: &'a Plot, label: &'a str) -> &'a str {
+    let text = plot.layers.iter().find_map(|layer| match &layer.marks {
+        Marks::Text { text, .. } => text.get(layer.labels.iter().position(|own| own == label)?),
+        _ => None,
+    });
+    text.map_or(label, String::as_str)
 }
 
 /// The line from a point to a label that lies too far off to be plainly its own.

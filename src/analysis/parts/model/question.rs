@@ -8,6 +8,12 @@ use crate::error::{Result, refuse};
 /// More than this are ids or measurements rather than groups.
 const MOST_GROUPS: usize = 100;
 
+/// Labels that mean little without their column's name.
+const BARE_WORDS: [&str; 14] = [
+    "yes", "no", "true", "false", "positive", "negative", "pos", "neg", "high", "low", "before",
+    "after", "pre", "post",
+];
+
 /// Groups are given by their position among the model's levels.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
@@ -129,8 +135,7 @@ impl Model {
         let label = &self.groups.levels[level];
         let is_bare = label.parse::<f64>().is_ok()
             || label.chars().count() < 2
-            || ["yes", "no", "true", "false", "positive", "negative", "pos", "neg", "high", "low"]
-                .contains(&label.to_lowercase().as_str());
+            || BARE_WORDS.contains(&label.to_lowercase().as_str());
         if is_bare { format!("{} {label}", self.column) } else { label.clone() }
     }
 
