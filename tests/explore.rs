@@ -140,7 +140,7 @@ fn trees_match_hclust_with_and_without_missing_values() {
             let heights = column(&output, &format!("{id}_tree"), "height");
             assert_close(&heights, &numbers(&expected["heights"]), 1e-10);
             assert_eq!(numbered(&output, table, id), numbers(&expected["order"]));
-            assert_eq!(numbered(&output, table, "cluster"), numbers(&expected["clusters"]));
+            assert_eq!(column(&output, table, "cluster"), numbers(&expected["clusters"]));
         }
     }
 }
@@ -158,7 +158,7 @@ fn k_means_finds_the_best_split_of_r_on_any_number_of_threads() {
     let options = json!({ "method": "kmeans", "gene_clusters": 2 });
     let clusters = |data: &Dataset, threads| {
         let output = on_threads(threads, || run("heatmap", data, options.clone())).unwrap();
-        in_gene_order(&output, numbered(&output, "results", "cluster"))
+        in_gene_order(&output, column(&output, "results", "cluster"))
     };
     let with_first = |clusters: Vec<f64>| clusters.iter().map(|&c| c == clusters[0]).collect();
     let found: Vec<bool> = with_first(clusters(&study(&r, "values"), 1));

@@ -223,10 +223,10 @@ fn describe_sizes(partition: &Partition) -> String {
     }
 }
 
+/// Not a category: its swatches would start from the first colour, and the figure's bars do not.
 fn cluster_column(partition: &Partition) -> Column {
-    let levels = (1..=partition.count()).map(|cluster| cluster.to_string());
-    let codes = partition.order.iter().map(|&row| Some(partition.clusters[row]));
-    Column::category("cluster", "Cluster", levels, codes)
+    let numbers = partition.order.iter().map(|&row| (partition.clusters[row] + 1) as f64);
+    Column::numbers("cluster", "Cluster", NumberStyle::Integer, numbers)
         .with_help("Clusters are numbered in the order in which the heatmap shows them.")
 }
 
