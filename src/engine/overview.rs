@@ -5,8 +5,8 @@ use ts_rs::TS;
 
 use super::symbols::Symbols;
 use crate::data::{
-    Column, ColumnKind, Dataset, Expression, Notice, NumberStyle, RowKind, SampleColumn, Scale,
-    ScaleEvidence, Table, words,
+    Column, ColumnKind, Dataset, Endpoint, Expression, Notice, NumberStyle, RowKind, SampleColumn,
+    Scale, ScaleEvidence, Table, words,
 };
 use crate::error::Error;
 use crate::import::Review;
@@ -29,6 +29,8 @@ pub struct DataOverview {
     /// Every sample, with its row of the sample sheet.
     pub samples: Table,
     pub columns: Vec<ColumnOverview>,
+    /// The survival outcomes that were recognised, best first.
+    pub endpoints: Vec<Endpoint>,
 }
 
 #[derive(Serialize, TS)]
@@ -75,6 +77,7 @@ impl DataOverview {
             preview: preview(expression),
             samples: Table::new("samples", "Samples", RowKind::Samples, columns),
             columns: sheet.iter().map(ColumnOverview::of).collect(),
+            endpoints: dataset.sheet.endpoints.clone(),
         })
     }
 }

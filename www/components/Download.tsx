@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { messageOf } from "../state/slot.ts";
 import { Icon } from "./Icon.tsx";
 
 /** A browser may still be reading a large blob well after the click. */
@@ -29,7 +30,7 @@ export function Download({ name, content, outdated, prominent, children }: Props
       link.click();
       setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
     } catch (error) {
-      failure.value = `Not saved: ${error instanceof Error ? error.message : error}`;
+      failure.value = `Not saved: ${messageOf(error)}`;
     }
     busy.value = false;
   }

@@ -68,7 +68,11 @@ preview: Table,
 /**
  * Every sample, with its row of the sample sheet.
  */
-samples: Table, columns: Array<ColumnOverview>, };
+samples: Table, columns: Array<ColumnOverview>, 
+/**
+ * The survival outcomes that were recognised, best first.
+ */
+endpoints: Array<Endpoint>, };
 
 /**
  * A guess that the user may change, or a question that they have to answer.
@@ -90,6 +94,23 @@ question: string, alternatives: Array<Alternative>,
  * The value in use. `None` while the evidence is unclear and the user has not said.
  */
 chosen: string | null, };
+
+/**
+ * A time and a status that belong together.
+ */
+export type Endpoint = { 
+/**
+ * Such as "Overall survival".
+ */
+label: string, 
+/**
+ * The name of the column to read with [`SampleColumn::as_numbers`].
+ */
+time: string, 
+/**
+ * The name of the column to read with [`SampleColumn::as_events`].
+ */
+event: string, unit: TimeUnit | null, };
 
 /**
  * An analysis with its type erased.
@@ -328,6 +349,8 @@ columns: Array<Column>, };
 export type Task = { "kind": "check", options: Record<string, unknown>, } | { "kind": "read" } | { "kind": "prepare", options: Record<string, unknown>, } | { "kind": "run", analysis: string, options: Record<string, unknown>, } | { "kind": "detail", analysis: string, options: Record<string, unknown>, gene: string, } | { "kind": "r_bundle", analysis: string, options: Record<string, unknown>, };
 
 export type Theme = "light" | "dark";
+
+export type TimeUnit = "days" | "weeks" | "months" | "years";
 
 /**
  * The heading under which the page lists an analysis.

@@ -2,7 +2,7 @@
 
 import { computed } from "@preact/signals";
 import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
-import { decisions, overview } from "./data.ts";
+import { overview } from "./data.ts";
 
 const MOST_FIRST = 6;
 const MOST_NEXT = 3;
@@ -32,10 +32,10 @@ const NEXT: Record<string, string> = {
 
 const sheetHas = computed(() => {
   const columns = overview.value?.columns ?? [];
-  const statuses = decisions().flatMap(({ key }) => key.match(/^event:(.*)/)?.[1] ?? []);
-  const isStatus = (name: string) => name === "survival_event" || statuses.includes(name);
+  const endpoints = overview.value?.endpoints ?? [];
+  const isStatus = (name: string) => endpoints.some(({ event }) => event === name);
   return {
-    outcome: columns.some(({ name }) => isStatus(name)),
+    outcome: endpoints.length > 0,
     groups: columns.some(({ name, kind }) => kind === "category" && !isStatus(name)),
     timeToDiagnosis: columns.some(({ name }) => /(to|before).?diagnosis/i.test(name)),
   };
