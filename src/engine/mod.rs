@@ -124,6 +124,7 @@ impl Engine {
         };
         let mut detail = details(gene, &job)?;
         run.symbols.show_in(&mut detail.tables, &mut detail.figures);
+        run.symbols.show_in_text(&mut detail.headline);
         Ok(GeneReport::new(detail, id))
     }
 

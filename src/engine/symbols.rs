@@ -50,7 +50,7 @@ impl Symbols {
     }
 
     /// Replaces the ids in a sentence, but not Entrez ids, which look like any count.
-    fn show_in_text(&self, text: &mut String) {
+    pub fn show_in_text(&self, text: &mut String) {
         let ends_word = |c: char| !c.is_alphanumeric() && !matches!(c, '.' | '_');
         let shown = |piece: &str| {
             let word = piece.trim_end_matches(|c| c == '.' || ends_word(c));

@@ -178,6 +178,26 @@ test("a design goes along to a new analysis, and never replaces one that was set
   await expect(field(app, "Stratify by")).toHaveValue("er_status");
 });
 
+test("a design that went along follows its source, and a signature goes along whole", async ({
+  app,
+}) => {
+  const next = (title) => button(app.locator(".next-steps"), title).click();
+  await openExample(app);
+  for (const column of ["er_status", "er_level"]) {
+    await openAnalysis(app, "cox");
+    await field(app, "Stratify by").selectOption(column);
+    await button(app, "Run").click();
+    await expect(app.locator(".headline")).toContainText(`stratified by ${column}`);
+    await next("Cox model");
+    await expect(field(app, "Stratify by")).toHaveValue(column);
+  }
+
+  await app.evaluate(() => ogive.run("kaplan-meier", { genes: ["ESR1"], down_genes: ["AURKA"] }));
+  await expect(app.getByRole("heading", { level: 1 })).toContainText(/survival/i);
+  await next("Cox model");
+  await expect(app.locator(".settings")).toContainText(/ESR1.*AURKA/);
+});
+
 test("a malformed file is explained, and its corrected copy takes its place", async ({ app }) => {
   const text = matrixText(50, 20);
   await drop(app, { "matrix.csv": text.replace("G7,", "G7,1,") });

@@ -102,7 +102,7 @@ fn areas_with_and_without_stopping() {
 fn curve_groups_and_both_their_tests() {
     let data = Fixture::new();
     let (expected, periods) = (&data.r["groups"], data.arrangements("period_labels"));
-    let mut sorter = Sorter::new(&data.values, periods.observed(), 0.01);
+    let sorter = Sorter::new(&data.values, periods.observed(), 0.01);
     let genes = sorter.sort(periods.observed());
     let groups: Vec<f64> = genes.map(|gene| gene.group.map_or(f64::NAN, |at| at as f64)).collect();
     assert_close(&groups, &numbers(&expected["of_genes"]), 0.0);
@@ -118,7 +118,7 @@ fn curve_groups_and_both_their_tests() {
 fn cross_validated_scores_and_their_areas() {
     let data = Fixture::new();
     let (expected, strata) = (&data.r["prediction"], data.arrangements("labels"));
-    let mut predictor = Predictor::new(&data.values, &data.times, &data.windows, 12);
+    let predictor = Predictor::new(&data.values, &data.times, &data.windows, 12);
     let singly: Vec<usize> = (0..data.times.len()).collect();
     let folds: Vec<usize> = numbers(&expected["folds"]).iter().map(|&at| at as usize).collect();
     for (folds, name) in [(&singly, "left_out"), (&folds, "folded")] {
@@ -142,7 +142,7 @@ fn genes_that_tie_for_the_last_place_all_count() {
     let (pairs, genes) = (data.values.rows(), data.values.columns());
     let copied = (0..pairs).flat_map(|pair| data.values.row(pair).repeat(COPIES)).collect();
     let values = Matrix::new(pairs, genes * COPIES, copied);
-    let mut predictor = Predictor::new(&values, &data.times, &data.windows, 11 * COPIES + 1);
+    let predictor = Predictor::new(&values, &data.times, &data.windows, 11 * COPIES + 1);
     let (strata, singly) = (data.arrangements("labels"), Vec::from_iter(0..pairs));
     let scores = predictor.validate(strata.observed(), &singly, &job()).unwrap().scores;
     assert_close(&scores, &numbers(&data.r["prediction"]["left_out"]), 1e-7);

@@ -51,11 +51,6 @@ export function Inspector({ selection }: { selection: Selection }) {
   );
 }
 
-/** An Entrez id stays, because it looks like any count. */
-function withSymbol(text: string, id: string): string {
-  return /^\d/.test(id) ? text : text.replaceAll(id, symbolOf(id) ?? id);
-}
-
 function Detail({ kind, name, from }: Selection) {
   const look = detail.value.value;
   const outdated = !!from && analysisNamed(from.recipe.analysis)?.outdated.value;
@@ -67,7 +62,7 @@ function Detail({ kind, name, from }: Selection) {
       <Status slot={detail} />
       {look && (
         <>
-          <p class="detail-headline">{withSymbol(look.headline, name)}</p>
+          <p class="detail-headline">{look.headline}</p>
           <Notices notices={look.notices} />
           {kind === "gene" && <GeneSteps gene={symbolOf(name) ?? name} />}
           {look.figures.map((sized) => (

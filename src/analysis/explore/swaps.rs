@@ -49,7 +49,9 @@ impl<'a> Swaps<'a> {
     pub fn notice(&self, ids: &[String]) -> Notice {
         let column = self.column;
         if self.suspects.is_empty() {
-            return Notice::info(format!("Checked by {column}, no sample looks swapped."));
+            return Notice::info(format!(
+                "Checked by {column}, no sample looks swapped. This check misses many swaps."
+            ));
         }
         let text = format!(
             "Samples of one {column} are alike, but {} far more like another {column}'s. Check \

@@ -74,7 +74,7 @@ impl<'a> Sorter<'a> {
         Self { values, sizes, per_pair: sizes.map(f64::recip), bars }
     }
 
-    pub fn sort(&mut self, periods: &[u32]) -> impl Iterator<Item = GeneCurve> + use<> {
+    pub fn sort(&self, periods: &[u32]) -> impl Iterator<Item = GeneCurve> + use<> {
         let (members, mut genes) = (members(periods), Vec::new());
         for_each_tile(self.values, 0..periods.len(), &Job::unwatched(0), &mut |_, tile| {
             let shapes = self.shapes(tile, &members);

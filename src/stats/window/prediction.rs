@@ -43,14 +43,14 @@ impl<'a> Predictor<'a> {
     }
 
     /// The score of a pair from elsewhere, by all pairs of its window. Positive points to stratum 1.
-    pub fn score_new(&mut self, labels: &[u32], time: f64, genes: &[f64]) -> f64 {
+    pub fn score_new(&self, labels: &[u32], time: f64, genes: &[f64]) -> f64 {
         let mut fits = [self.plan(labels, time, &|_| true, &mut vec![false; labels.len()])];
         self.fit(&mut fits, &Job::unwatched(0));
         fits[0].score(genes)
     }
 
     /// Scores each pair by genes and weights that owe nothing to the pairs of its fold.
-    pub fn validate(&mut self, labels: &[u32], folds: &[usize], job: &Job) -> Result<Validation> {
+    pub fn validate(&self, labels: &[u32], folds: &[usize], job: &Job) -> Result<Validation> {
         let validation = self.validate_all(&[labels.to_vec()], folds, job);
         job.advance(0.0).map(|()| validation)
     }

@@ -115,7 +115,7 @@ function Settings({ analysis }: { analysis: AnalysisState }) {
       </button>
       {taken && (
         <p class="help">
-          Taken from {taken.from}: {list(taken.labels.map((label) => `“${label}”`))}.
+          Taken from {taken.from}: {list(taken.specs.map(({ label }) => `“${label}”`))}.
         </p>
       )}
       {unset.length > 0 && (

@@ -87,7 +87,7 @@ impl Analysis for CurveGroups {
             self.study.read(context, Takes::AllPairs, &job.stage("Pairing samples", 0.02))?;
         study.check_work(context, self.permutations, 1e-9)?;
         let (periods, mut notices) = (self.periods(&study)?, study.notices.clone());
-        let mut sorter = Sorter::new(&study.values, &periods.of_pairs, self.threshold);
+        let sorter = Sorter::new(&study.values, &periods.of_pairs, self.threshold);
         let genes: Vec<GeneCurve> = sorter.sort(&periods.of_pairs).collect();
         let shuffles = study.shuffled_within_strata(periods.of_pairs.clone(), self.permutations);
         if shuffles.count() == 1 {

@@ -98,7 +98,7 @@ impl Analysis for TimePrediction {
         )?;
         let folds = fold_count.map_or((0..pairs).collect(), |folds| deal_folds(pairs, folds, job));
 
-        let mut predictor = Predictor::new(&study.values, &study.times, &windows, self.top);
+        let predictor = Predictor::new(&study.values, &study.times, &windows, self.top);
         let validation = predictor.validate(labels, &folds, job)?;
         let (scores, auc) = (&validation.scores, area_under_roc(&validation.scores, labels));
         // An AUC of a few pairs varies far more than those of the shuffles that it is judged by.

@@ -87,7 +87,7 @@ impl NewPairOptions {
         let matched = cohort.matched(&rows, &samples)?;
         let mut training = study.values.try_clone()?;
         training.keep_columns(&is_shared);
-        let mut predictor = Predictor::new(&training, &study.times, windows, top);
+        let predictor = Predictor::new(&training, &study.times, windows, top);
         let mut scores = Vec::new();
         for (pair, &time) in pairs.pairs.iter().zip(&times) {
             job.advance(0.0)?;
