@@ -3,8 +3,7 @@ import { EXAMPLES } from "../boot/examples.ts";
 import { FilePicker } from "../components/FilePicker.tsx";
 import { Icon } from "../components/Icon.tsx";
 import { Banner } from "../components/Notices.tsx";
-import { lessons } from "../state/lessons.ts";
-import { openExample, openWithExample } from "../state/navigation.ts";
+import { goTo, LESSONS_SCREEN, openExample, openWithExample } from "../state/navigation.ts";
 import { acceptFiles } from "../state/opening.ts";
 import { services, startFailure } from "../state/services.ts";
 import { AnalysisCards } from "./AnalysisCards.tsx";
@@ -57,6 +56,10 @@ export function Welcome({ children }: { children: ComponentChildren }) {
               </button>
             );
           })}
+          <button type="button" disabled={!ready} onClick={() => goTo(LESSONS_SCREEN)}>
+            Live lessons
+            <span class="help">Move a slider and watch a method work, or fail.</span>
+          </button>
         </section>
       </div>
 
@@ -73,7 +76,7 @@ export function Welcome({ children }: { children: ComponentChildren }) {
         <>
           <h2 class="section-title">Try a question on an example</h2>
           <AnalysisCards onOpen={openWithExample} />
-          {lessons.value.length > 0 && <h2 class="section-title">Or take a live lesson</h2>}
+          <h2 class="section-title">Or take a live lesson</h2>
           <LessonCards />
           <footer class="muted">
             Ogive {ready.catalog.version}. Free software under the MIT licence.
