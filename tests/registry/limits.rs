@@ -47,7 +47,7 @@ impl Monitor for Impatient {
 fn hours_of_work_are_refused_with_a_number_that_would_do() {
     let members = Vec::from_iter((0..500).map(|gene| format!("G{gene}")));
     let set = |set: usize| format!("SET{set}\t\t{}\n", members[set % 50..].join("\t"));
-    let large = Cohort { sets: (0..1_300).map(set).collect(), ..cohort(1_000, 240, |value| value) };
+    let large = Cohort { sets: (0..1_300).map(set).collect(), ..cohort(2_500, 240, |value| value) };
     for (id, options) in [
         ("forest-comparison", json!({ "repeats": 10_000, "trees": 20_000 })),
         ("compare-set-statistics", json!({ "permutations": 1_000_000 })),
