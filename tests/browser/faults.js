@@ -11,16 +11,23 @@ export const HOLD = `ogiveHost.enteredStage("Held"); while (!ogiveHost.isCancell
  * Has the engine's threads run `fault` when they report progress on a request that `pattern` matches.
  * It can read `done` and `isPoolThread`. The pattern is tried on the request and its files' names.
  */
-export function withFault(page, pattern, fault) {
-  return inEveryWorker(
+export async function withFault(page, pattern, fault) {
+  // A pool thread takes no messages once it is running, so the switch is in shared memory.
+  await page.addInitScript(() => {
+    let armed;
+    window.Worker = class extends Worker {
+      constructor(url) {
+        super(url);
+        armed ??= new Int32Array(new SharedArrayBuffer(4));
+        this.postMessage({ armed });
+      }
+    };
+  });
+  await inEveryWorker(
     page,
     `() => {
-      // A pool thread takes no messages once it is running, so the switch is in shared memory.
-      let armed = new Int32Array(new SharedArrayBuffer(4));
+      let armed;
       let isPoolThread = false;
-      self.Worker = class extends Worker {
-        constructor(url) { super(url); this.postMessage({ armed }); }
-      };
       addEventListener("message", () => {
         const { advanced } = ogiveHost;
         ogiveHost.advanced = (done) => { if (armed[0]) { ${fault} } advanced(done); };
@@ -30,9 +37,10 @@ export function withFault(page, pattern, fault) {
           const [request, files] = event.data.argumentList.map(({ value }) => value);
           armed[0] = ${pattern}.test(request + files.map(({ name }) => name));
         }
+        if (event.data.path?.[0] === "answerOn") isPoolThread = true;
         if (!event.data.armed) return;
         event.stopImmediatePropagation();
-        [armed, isPoolThread] = [event.data.armed, true];
+        armed = event.data.armed;
       });
     }`,
   );

@@ -195,7 +195,7 @@ test("a design that went along follows its source, and a signature goes along wh
   await app.evaluate(() => ogive.run("kaplan-meier", { genes: ["ESR1"], down_genes: ["AURKA"] }));
   await expect(app.getByRole("heading", { level: 1 })).toContainText(/survival/i);
   await next("Cox model");
-  await expect(app.locator(".settings")).toContainText(/ESR1.*AURKA/);
+  await expect(field(app, "Genes")).toHaveValue("ESR1, AURKA");
 });
 
 test("a malformed file is explained, and its corrected copy takes its place", async ({ app }) => {
