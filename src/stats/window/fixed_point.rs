@@ -88,32 +88,25 @@ impl<'a> Sums<'a> {
         self.count as usize
     }
 
-    /// Takes pairs out and in, each with whether its sign is flipped.
-    pub fn slide(
+    /// Takes one pair out and one in, each with whether its sign is flipped, and gives the
+    /// [`Sums::means`] in the same pass. For sums without variances; all means must be taken.
+    #[inline]
+    pub fn exchange(
         &mut self,
-        leaving: impl Iterator<Item = (usize, bool)>,
-        mut entering: impl Iterator<Item = (usize, bool)>,
-    ) {
-        for (pair, is_flipped) in leaving {
-            match self.squares.is_empty().then(|| entering.next()).flatten() {
-                Some(other) => self.exchange((pair, is_flipped), other),
-                None => self.change(pair, is_flipped, true),
-            }
-        }
-        entering.for_each(|(pair, is_flipped)| self.change(pair, is_flipped, false));
-    }
-
-    /// Two changes in one pass, where there are no squares to keep.
-    fn exchange(&mut self, leaving: (usize, bool), entering: (usize, bool)) {
+        leaving: (usize, bool),
+        entering: (usize, bool),
+    ) -> impl Iterator<Item = f32x16> {
         let (out, into) = (negated_if(leaving.1), negated_if(entering.1));
         let both = self.data.pair(leaving.0).iter().zip(self.data.pair(entering.0));
-        for (sum, (&old, &new)) in self.values.iter_mut().zip(both) {
+        let share = f32x16::splat(1.0 / self.count as f32);
+        self.values.iter_mut().zip(both).map(move |(sum, (&old, &new))| {
             *sum += into(new) - out(old);
-        }
+            sum.round_float() * share
+        })
     }
 
     /// Takes a pair in, or out if it `leaves`.
-    fn change(&mut self, pair: usize, is_flipped: bool, leaves: bool) {
+    pub fn change(&mut self, pair: usize, is_flipped: bool, leaves: bool) {
         let (signed, directed) = (negated_if(is_flipped != leaves), negated_if(leaves));
         let values = self.values.iter_mut().zip(self.data.pair(pair));
         self.count += if leaves { -1 } else { 1 };

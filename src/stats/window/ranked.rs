@@ -20,7 +20,7 @@ pub const FEWEST_OF_A_STRATUM: usize = 3;
 const RANKS: [usize; 5] = [10, 25, 50, 100, 250];
 /// So many arrangements move through the windows side by side. They meet the same pairs at the
 /// same time, and fetching a pair from memory takes longer than adding it.
-const TOGETHER: usize = 4;
+const TOGETHER: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hypothesis {
@@ -90,8 +90,8 @@ impl RankedTest {
             }
             for (window, (leaving, entering)) in windows.steps().enumerate() {
                 for (sweep, row) in sweeps.iter_mut().zip(rows.chunks_exact_mut(width)) {
-                    sweep.slide(leaving.clone(), entering.clone());
-                    sweep.rank(scores, &mut row[window * cells..][..cells]);
+                    let cells = &mut row[window * cells..][..cells];
+                    sweep.step(leaving.clone(), entering.clone(), scores, cells);
                 }
                 job.advance(step)?;
             }
@@ -142,53 +142,79 @@ impl<'a> Sweep<'a> {
         Self { data, hypothesis, labels: Vec::new(), sums, followed }
     }
 
-    fn slide(&mut self, leaving: Range<usize>, entering: Range<usize>) {
-        for (stratum, sums) in (0..).zip(&mut self.sums) {
-            let term = |place: usize| match (self.hypothesis, self.labels[place]) {
-                (Hypothesis::CaseControl, label) => Some((place, label == 1)),
-                (Hypothesis::Time, label) => Some((label as usize, false)),
-                (Hypothesis::Strata, label) => (label == stratum).then_some((place, false)),
-            };
-            sums.slide(leaving.clone().filter_map(term), entering.clone().filter_map(term));
+    /// Moves on to the next window, and fills its `cells`. `scores` is scratch space.
+    fn step(
+        &mut self,
+        mut leaving: Range<usize>,
+        mut entering: Range<usize>,
+        scores: &mut [f32],
+        cells: &mut [f32],
+    ) {
+        // Plain means need so little arithmetic that a second pass over the sums would double it.
+        let is_plain = self.hypothesis == Hypothesis::CaseControl
+            && self.followed[0].0 == Statistic::Mean
+            && !(leaving.is_empty() || entering.is_empty());
+        let exchanged = is_plain.then(|| leaving.next().zip(entering.next_back())).flatten();
+        leaving.for_each(|place| self.change(place, true));
+        entering.for_each(|place| self.change(place, false));
+        if let Some((old, new)) = exchanged {
+            let [old, new] = [old, new].map(|place| (place, self.labels[place] == 1));
+            let means = self.sums[0].exchange(old, new).zip(&self.data.units);
+            store(means.map(|(mean, &unit)| mean * unit).map(|mean| mean * mean), scores);
         }
-    }
-
-    /// Fills the `cells` of the present window. `scores` is scratch space.
-    fn rank(&mut self, scores: &mut [f32], cells: &mut [f32]) {
         if self.sums.iter().any(|sums| sums.count() < FEWEST_OF_A_STRATUM) {
             return;
         }
         let by_statistic = cells.chunks_exact_mut(cells.len() / self.followed.len());
         for ((statistic, ranks, selector), found) in self.followed.iter_mut().zip(by_statistic) {
-            squared_scores(*statistic, self.data, &self.sums, scores);
+            if exchanged.is_none() {
+                squared_scores(*statistic, self.data, &self.sums, scores);
+            }
             selector.select(scores, ranks, found);
             found.iter_mut().for_each(|square| *square = square.sqrt());
         }
     }
+
+    fn change(&mut self, place: usize, leaves: bool) {
+        let label = self.labels[place];
+        match self.hypothesis {
+            Hypothesis::CaseControl => self.sums[0].change(place, label == 1, leaves),
+            Hypothesis::Time => self.sums[0].change(label as usize, false, leaves),
+            Hypothesis::Strata => {
+                if let Some(sums) = self.sums.get_mut(label as usize) {
+                    sums.change(place, false, leaves);
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+fn store(squares: impl Iterator<Item = f32x16>, scores: &mut [f32]) {
+    let scores = scores.as_chunks_mut::<16>().0.iter_mut();
+    scores.zip(squares).for_each(|(score, square)| *score = cast(square));
 }
 
 /// Squares are in the same order as the statistics, and need no root for each gene.
 fn squared_scores(statistic: Statistic, data: &FixedPoint, sums: &[Sums], scores: &mut [f32]) {
-    let scores = scores.as_chunks_mut::<16>().0.iter_mut();
-    let store = |(score, square): (&mut [f32; 16], f32x16)| *score = cast(square);
     let means = (sums[0].means().zip(&data.units).zip(&data.centres))
         .map(|((mean, &unit), &centre)| mean * unit + centre);
     let variances =
         sums[0].variances().zip(&data.units).map(|(variance, &unit)| variance * unit * unit);
     match statistic {
-        Statistic::Mean => scores.zip(means.map(|mean| mean * mean)).for_each(store),
-        Statistic::Deviation => scores.zip(variances).for_each(store),
+        Statistic::Mean => store(means.map(|mean| mean * mean), scores),
+        Statistic::Deviation => store(variances, scores),
         Statistic::StandardizedMean => {
             // The genes that fill the last vector have no variance.
             let least = f32x16::splat(f32::MIN_POSITIVE);
             let square =
                 |(mean, variance): (f32x16, f32x16)| mean * mean / variance.fast_max(least);
-            scores.zip(means.zip(variances).map(square)).for_each(store);
+            store(means.zip(variances).map(square), scores);
         }
         Statistic::Weight => {
             let gaps = sums[0].means().zip(sums[1].means()).map(|(a, b)| b - a);
             let spreads = sums[0].variances().zip(sums[1].variances()).map(|(a, b)| a + b);
-            scores.zip(gaps.zip(spreads).map(|(gap, spread)| gap * gap / spread)).for_each(store);
+            store(gaps.zip(spreads).map(|(gap, spread)| gap * gap / spread), scores);
         }
     }
 }
