@@ -24,7 +24,7 @@ export async function compare(
     printRow([
       workload.name,
       sizeText(workload.cohort),
-      fixed(seconds, 2),
+      fixed(seconds, 3),
       workload.peer,
       fixed(peer, 2) || "not run",
       fixed(peer / seconds, 1, "x"),

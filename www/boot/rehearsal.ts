@@ -6,40 +6,51 @@
 import type { EngineClient, Inputs } from "../engine/client.ts";
 import type { Task } from "../engine/types.ts";
 
-const GENES = 20_000;
-const SAMPLES = 24;
+/** Some code works for each gene, and some for each sample. */
+const SIZES = [
+  { genes: 20_000, samples: 24 },
+  { genes: 2000, samples: 400 },
+];
 /** The rows repeat, which keeps the page's own thread free. */
 const DIFFERENT_ROWS = 50;
 /** The page numbers its own inputs from 0 up. */
-const INPUTS_ID = 2 ** 32 - 1;
+const LAST_ID = 2 ** 32 - 1;
 
-const TASKS: Task[] = [
-  { kind: "read" },
-  { kind: "run", analysis: "differential", options: { group: "group", covariates: ["age"] } },
-];
+const TASK: Task = {
+  kind: "run",
+  analysis: "differential",
+  options: { group: "group", batch: ["site"], covariates: ["age"] },
+};
 
 /** Reads and analyses a made-up cohort, for as long as the engine `isFree`. */
 export async function rehearse(engine: EngineClient, isFree: () => boolean): Promise<void> {
-  const inputs = madeUpCohort();
-  for (const task of TASKS) if (isFree()) await engine.ask(inputs, task);
+  for (const [index, size] of SIZES.entries()) {
+    if (isFree()) await engine.ask(madeUpCohort(LAST_ID - index, size), TASK);
+  }
 }
 
-function madeUpCohort(): Inputs {
+function madeUpCohort(id: number, { genes, samples }: (typeof SIZES)[number]): Inputs {
   const times = (count: number, text: (index: number) => string) =>
     Array.from({ length: count }, (_, index) => text(index));
   const value = (row: number, sample: number) =>
     (8 + Math.sin((row + 1) * sample * sample) + (row === 0 ? sample % 2 : 0)).toFixed(4);
-  const rows = times(DIFFERENT_ROWS, (row) => times(SAMPLES, (at) => value(row, at)).join());
+  const rows = times(DIFFERENT_ROWS, (row) => times(samples, (at) => value(row, at)).join());
   const matrix = [
-    `gene,${times(SAMPLES, (sample) => `S${sample}`)}\n`,
-    ...times(GENES, (gene) => `G${gene},${rows[gene % DIFFERENT_ROWS]}\n`),
+    `gene,${times(samples, (sample) => `S${sample}`)}\n`,
+    ...times(genes, (gene) => `G${gene},${rows[gene % DIFFERENT_ROWS]}\n`),
   ];
-  const sheet = times(SAMPLES, (at) => `S${at},${at % 2 ? "treated" : "control"},${30 + at / 3}\n`);
+  const sheet = times(
+    samples,
+    (at) => `S${at},${at % 2 ? "treated" : "control"},site${at % 3},${30 + at / 3}\n`,
+  );
   return {
-    id: INPUTS_ID,
+    id,
     files: [
       { file: new File([matrix.join("")], "expression.csv"), role: "expression" },
-      { file: new File([`sample,group,age\n${sheet.join("")}`], "samples.csv"), role: "samples" },
+      {
+        file: new File([`sample,group,site,age\n${sheet.join("")}`], "samples.csv"),
+        role: "samples",
+      },
     ],
     choices: {},
   };
