@@ -6,6 +6,7 @@ import { EngineClient } from "../engine/client.ts";
 import type { Entry, OptionSpec, Report } from "../engine/types.ts";
 import { goTo, LESSONS_SCREEN, lessonAddress } from "./navigation.ts";
 import { type Services, started } from "./services.ts";
+import { messageOf } from "./slot.ts";
 
 export type Settings = Record<string, string | number | boolean>;
 
@@ -109,7 +110,7 @@ export class Lesson {
         this.result.value = { options, report: await engine.ask(NO_FILES, task) };
         this.failure.value = null;
       } catch (error) {
-        this.fail(options, error instanceof Error ? error.message : String(error));
+        this.fail(options, messageOf(error));
       }
     }
     this.isBusy.value = false;
