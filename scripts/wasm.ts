@@ -9,7 +9,7 @@ export const generated = join(root, "www/generated");
 
 /** The standard library is shipped without atomics, so it is rebuilt: an unstable Cargo feature. */
 export function cargoForWasm(command: string, words: string[]): void {
-  const target = ["--locked", "--lib", "--target", WASM_TARGET, "-Zbuild-std=std,panic_abort"];
+  const target = ["--locked", "--package", "ogive", "--lib", "--target", WASM_TARGET, "-Zbuild-std=std,panic_abort"];
   run("cargo", [command, ...target, ...words], { RUSTC_BOOTSTRAP: "1" });
 }
 

@@ -3,13 +3,7 @@
 //! The modules are listed from the bottom up: each uses only those above it.
 //! `docs/architecture.md` gives the reasons.
 
-pub mod error;
-
-pub mod job;
-
-pub mod math;
-
-pub mod stats;
+pub use ogive_numerics::{error, job, math, stats};
 
 pub mod library;
 

@@ -3,10 +3,9 @@
 use ogive::figure::*;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub fn normals(count: usize, seed: u64) -> Vec<f64> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut random = ogive::job::Random::seed_from_u64(seed);
     (0..count).map(|_| random.sample(StandardNormal)).collect()
 }
 

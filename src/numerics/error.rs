@@ -20,12 +20,13 @@ pub enum Error {
 }
 
 /// Returns early with an [`Error::Input`], formatted like `format!`.
+#[macro_export]
 macro_rules! refuse {
     ($($message:tt)*) => {
         return Err($crate::error::Error::Input(format!($($message)*)))
     };
 }
-pub(crate) use refuse;
+pub use refuse;
 
 /// An empty vector with room for `capacity` items.
 ///
