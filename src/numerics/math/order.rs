@@ -1,4 +1,31 @@
-//! Sorting, quantiles and ranks. Nothing here allocates, and only [`copy_present`] expects NaN.
+//! Sorting, quantiles and ranks. Only [`copy_present`] expects NaN.
+//!
+//! Each call of the standard sort with a closure of its own adds 5 to 15 kB to the module. So code
+//! outside the hottest loops orders indices with [`ascending`], [`descending`] or [`arrange`].
+
+use std::cmp::Ordering;
+
+/// The indices from the smallest value to the largest, ties by index.
+pub fn ascending(values: &[f64]) -> Vec<usize> {
+    by_key(values.iter().map(|&value| whole_key(value)).collect())
+}
+
+/// The indices from the largest value to the smallest, ties by index.
+pub fn descending(values: &[f64]) -> Vec<usize> {
+    by_key(values.iter().map(|&value| !whole_key(value)).collect())
+}
+
+fn by_key(keys: Vec<i64>) -> Vec<usize> {
+    let mut keyed: Vec<(i64, usize)> = keys.into_iter().zip(0..).collect();
+    keyed.sort_unstable();
+    keyed.into_iter().map(|(_, index)| index).collect()
+}
+
+/// Sorts `indices`, and leaves those that `compare` finds equal in the order they came.
+#[inline(never)]
+pub fn arrange(indices: &mut [usize], compare: &dyn Fn(usize, usize) -> Ordering) {
+    indices.sort_by(|&a, &b| compare(a, b));
+}
 
 /// Replaces the contents of `into` by those of `values` that are not missing.
 pub fn copy_present(values: &[f64], into: &mut Vec<f64>) {
@@ -14,12 +41,16 @@ pub fn sort(values: &mut [f64]) {
     flip_negatives(values);
 }
 
-/// Makes the bits of floats order like integers. Doing it twice restores the values.
+/// Doing it twice restores the values.
 fn flip_negatives(values: &mut [f64]) {
-    for value in values {
-        let bits = value.to_bits();
-        *value = f64::from_bits(bits ^ (((bits as i64) >> 63) as u64 >> 1));
-    }
+    values.iter_mut().for_each(|value| *value = f64::from_bits(whole_key(*value) as u64));
+}
+
+/// An integer that orders as `total_cmp` orders the value.
+#[inline]
+fn whole_key(value: f64) -> i64 {
+    let bits = value.to_bits() as i64;
+    bits ^ ((bits >> 63) as u64 >> 1) as i64
 }
 
 /// The quantile at `p` by linear interpolation: R's default, type 7. NaN if there are no values.
