@@ -1,4 +1,4 @@
-//! Reports, workbooks and images for print.
+//! Reports, tables, workbooks and images for print.
 
 mod support;
 
@@ -6,5 +6,6 @@ mod exports {
     mod cohort;
     mod command;
     mod report;
+    mod tables;
     mod workbook;
 }

@@ -11,10 +11,9 @@ use crate::data::{Column, NumberStyle, RowKind, Scale, Table};
 use crate::error::Result;
 use crate::figure::{Annotation, Axis, AxisScale, Color, Figure, Layer, Marks, Plot, Stroke};
 use crate::job::Job;
-use crate::math::Matrix;
 use crate::math::logarithm::log2_in_place;
-use crate::math::order::{copy_present, median, quantile, sort};
 use crate::prepare::{Filtering, Normalization, Prepared};
+use crate::stats::normalize::{missing_by_sample, relative_quartiles};
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -89,11 +88,10 @@ fn sample_table(data: &Prepared) -> Table {
                 ),
         ]);
     }
-    let mut missing = vec![0.0; values.columns()];
-    for gene in (0..values.rows()).filter(|_| !data.source.is_complete) {
-        let pairs = missing.iter_mut().zip(values.row(gene));
-        pairs.for_each(|(missing, value)| *missing += f64::from(value.is_nan()));
-    }
+    let missing = match data.source.is_complete {
+        true => vec![0.0; values.columns()],
+        false => missing_by_sample(values),
+    };
     columns.push(
         Column::numbers("missing_values", "Missing values", NumberStyle::Integer, missing)
             .with_help("The number of kept genes that have no value in this sample."),
@@ -142,8 +140,9 @@ fn alignment_figures(
         || data.options.combat.is_some();
     let job = job.part(if is_normalized { 0.5 } else { 1.0 });
     let values = &data.expression.values;
+    let shape = (values.rows(), values.columns());
     let read_prepared = |gene: usize, row: &mut [f64]| row.copy_from_slice(values.row(gene));
-    let after = relative_quartiles(values, read_prepared, &job)?;
+    let after = relative_quartiles(shape, &read_prepared, &job)?;
     let mut panels = vec![(
         "samples",
         "How the samples line up",
@@ -158,7 +157,7 @@ fn alignment_figures(
                 log2_in_place(row);
             }
         };
-        let before = relative_quartiles(values, read_original, &job)?;
+        let before = relative_quartiles(shape, &read_original, &job)?;
         panels[0].1 = "Samples after normalisation";
         let caption = format!("{READING} Shifts come from sequencing depth, labelling or batch.");
         panels.insert(0, ("samples-before", "Samples before normalisation", caption, before));
@@ -191,32 +190,4 @@ fn quartile_plot(
     let x = x.from(0.5).to(quartiles.len() as f64 + 0.5);
     let legend_title = color.map(|annotation| annotation.name.clone());
     Plot { legend_title, ..Plot::new(x, y, behind.into_iter().chain(dots)) }
-}
-
-/// Each sample's quartiles of its differences from the genes' medians, in evenly spaced genes.
-fn relative_quartiles(
-    shape: &Matrix,
-    read: impl Fn(usize, &mut [f64]) + Sync,
-    job: &Job,
-) -> Result<Vec<[f64; 3]>> {
-    const MOST_GENES: usize = 1000;
-    let (step, samples) = (shape.rows().div_ceil(MOST_GENES), shape.columns());
-    let mut relative = Matrix::zeros(shape.rows().div_ceil(step), samples)?;
-    job.part(0.5).for_each_row(
-        relative.values_mut(),
-        samples,
-        Vec::new,
-        |present, index, row| {
-            read(index * step, row);
-            copy_present(row, present);
-            let centre = median(present);
-            row.iter_mut().for_each(|value| *value -= centre);
-        },
-    )?;
-    job.part(0.5).map(samples, Vec::new, |present: &mut Vec<f64>, sample| {
-        present.clear();
-        present.extend(relative.column(sample).filter(|value| !value.is_nan()));
-        sort(present);
-        [0.25, 0.5, 0.75].map(|p| quantile(present, p))
-    })
 }

@@ -2,50 +2,93 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-
-use rayon::prelude::*;
+use std::mem;
 
 use super::{NumberStyle, Table, Values};
+use crate::job::beside;
 
-/// Cells formatted by one thread at a time. A few such blocks are all that is held in memory.
-const BLOCK_CELLS: usize = 50_000;
-const BLOCKS_AT_ONCE: usize = 16;
+/// Cells formatted by one thread at a time. Two batches of such blocks are all that is held.
+const BLOCK_CELLS: usize = 20_000;
+const BLOCKS_IN_BATCH: usize = 8;
 
 impl Table {
     /// Writes the header and then `rows`, in that order, at full precision.
     pub fn write_csv(&self, rows: &[usize], mut file: impl Write) -> io::Result<()> {
-        let mut header = csv::Writer::from_writer(&mut file);
-        header.write_record(self.columns.iter().map(|column| inert(&column.name).into_owned()))?;
-        header.flush()?;
-        drop(header);
+        self.stream_csv(rows, &mut file)
+    }
 
-        let block_rows = BLOCK_CELLS.div_ceil(self.columns.len().max(1));
-        for batch in rows.chunks(block_rows * BLOCKS_AT_ONCE) {
-            let blocks: Vec<_> =
-                batch.par_chunks(block_rows).map(|rows| self.format_rows(rows)).collect();
-            for block in blocks {
-                file.write_all(&block?)?;
-            }
+    /// Each batch is written while the next is formatted, into buffers that are used again.
+    fn stream_csv(&self, rows: &[usize], file: &mut dyn Write) -> io::Result<()> {
+        let mut ready = vec![Vec::new(); BLOCKS_IN_BATCH];
+        let mut next = ready.clone();
+        for column in &self.columns {
+            push_field(inert(&column.name).as_bytes(), b',', &mut ready[0]);
         }
+        end_record(0, &mut ready[0]);
+
+        let mut write = |blocks: &mut [Vec<u8>]| {
+            for text in blocks.iter_mut().filter(|text| !text.is_empty()) {
+                file.write_all(text)?;
+                text.clear();
+            }
+            io::Result::Ok(())
+        };
+        let block_rows = BLOCK_CELLS.div_ceil(self.columns.len().max(1));
+        for batch in rows.chunks(block_rows * BLOCKS_IN_BATCH) {
+            let blocks = batch.chunks(block_rows).zip(&mut next);
+            beside(blocks, |(rows, text)| self.format_rows(rows, text), || write(&mut ready))?;
+            mem::swap(&mut ready, &mut next);
+        }
+        write(&mut ready)?;
         file.flush()
     }
 
-    fn format_rows(&self, rows: &[usize]) -> io::Result<Vec<u8>> {
-        let mut text = csv::Writer::from_writer(Vec::new());
+    fn format_rows(&self, rows: &[usize], buffer: &mut Vec<u8>) {
+        // The lengths of neighbouring buffers share a cache line, which threads would fight over.
+        let mut text = mem::take(buffer);
         let mut digits = zmij::Buffer::new();
         for &row in rows {
+            let start = text.len();
             for column in &self.columns {
                 match &column.values {
                     Values::Number { style, .. } => {
-                        text.write_field(number(column.values.number(row), *style, &mut digits))?;
+                        let number = number(column.values.number(row), *style, &mut digits);
+                        text.extend_from_slice(number.as_bytes());
+                        text.push(b',');
                     }
-                    words => text.write_field(inert(words.text(row)).as_bytes())?,
+                    words => push_field(inert(words.text(row)).as_bytes(), b',', &mut text),
                 }
             }
-            text.write_record(None::<&[u8]>)?;
+            end_record(start, &mut text);
         }
-        text.into_inner().map_err(|error| error.into_error())
+        *buffer = text;
     }
+}
+
+/// Appends a field, in quotes if it needs them, and a separator.
+pub fn push_field(field: &[u8], separator: u8, text: &mut Vec<u8>) {
+    if field.iter().any(|&byte| byte == separator || matches!(byte, b'"' | b'\n' | b'\r')) {
+        text.push(b'"');
+        for &byte in field {
+            text.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));
+        }
+        text.push(b'"');
+    } else {
+        text.extend_from_slice(field);
+    }
+    text.push(separator);
+}
+
+/// Ends the record that began at `start`, in place of its last separator.
+pub fn end_record(start: usize, text: &mut Vec<u8>) {
+    if text.len() > start + 1 {
+        text.pop();
+    } else {
+        // Readers pass over a blank line.
+        text.truncate(start);
+        text.extend_from_slice(b"\"\"");
+    }
+    text.push(b'\n');
 }
 
 /// The shortest text that reads back as the same number, with R's words for the rest.

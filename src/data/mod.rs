@@ -3,6 +3,7 @@
 pub(crate) mod bytes;
 pub(crate) mod csv;
 mod dataset;
+pub mod distinct;
 mod expression;
 mod gene_sets;
 pub mod indices;

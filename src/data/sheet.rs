@@ -1,13 +1,13 @@
 //! What is known about each sample.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use super::distinct::distinct;
 use super::indices::pick;
 use super::{status, words};
 use crate::error::{Error, Result, refuse};
+use crate::math::order::arrange;
 
 #[derive(Clone, Debug, Default)]
 pub struct SampleSheet {
@@ -147,13 +147,15 @@ impl SampleColumn {
 
     pub fn as_factor(&self) -> Factor {
         let number = |sample: usize| self.numbers.as_ref().map_or(0.0, |numbers| numbers[sample]);
-        let mut present: Vec<(usize, &String)> = (self.labels.iter().enumerate())
-            .filter_map(|(sample, label)| Some((sample, label.as_ref()?)))
-            .collect();
-        present.sort_by(|a, b| number(a.0).total_cmp(&number(b.0)).then(a.1.cmp(b.1)));
+        let labels = &self.labels;
+        let mut order = Vec::from_iter(0..labels.len());
+        arrange(&mut order, &|a, b| {
+            number(a).total_cmp(&number(b)).then(labels[a].cmp(&labels[b]))
+        });
 
         let mut factor = Factor { levels: Vec::new(), codes: vec![None; self.labels.len()] };
-        for (sample, label) in present {
+        for sample in order {
+            let Some(label) = &labels[sample] else { continue };
             if factor.levels.last() != Some(label) {
                 factor.levels.push(label.clone());
             }
@@ -180,7 +182,7 @@ fn read_events(name: &str, labels: &[Option<String>]) -> Result<Vec<f64>> {
         _ => Some(f64::NAN),
     };
     labels.iter().map(read).collect::<Option<_>>().ok_or_else(|| {
-        let values: BTreeSet<&String> = labels.iter().flatten().collect();
+        let values = distinct(labels.iter().flatten().map(String::as_str));
         Error::Input(format!(
             "It is not clear which value of \"{name}\" means that the event happened: it holds {}. \
              Choose that value (event:{name}), or use a column with 1 for an event and 0 for \

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::math::order::arrange;
+
 /// In the order in which they are preferred to stand for a patient.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tissue {
@@ -41,7 +43,8 @@ pub fn standings(
 ) -> Vec<Standing> {
     let mut order: Vec<usize> = (0..specimens.len()).filter(|&sample| is_usable(sample)).collect();
     // By name, so that the order of the matrix's columns does not matter.
-    order.sort_unstable_by_key(|&sample| (specimens[sample].tissue, &ids[sample]));
+    let preference = |sample: usize| (specimens[sample].tissue, &ids[sample]);
+    arrange(&mut order, &|a, b| preference(a).cmp(&preference(b)));
     let has_tumours = order.first().is_some_and(|&best| specimens[best].tissue != Tissue::Normal);
     let (mut standings, mut chosen) = (vec![Standing::Counts; ids.len()], HashMap::new());
     for sample in order {

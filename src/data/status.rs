@@ -1,4 +1,4 @@
-//! What the values of a survival status column mean, and which sample stands for its patient.
+//! What the values of a survival status column mean, and the plain forms in which names are compared.
 
 /// Phrases are compared in lower case, without spaces or punctuation.
 const DEATH: &str = "dead deceased died death expired dod deadofdisease diedofdisease \

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
 use super::{Expression, bytes, json_text};
+use crate::job::beside;
 use crate::math::Matrix;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -151,7 +152,7 @@ impl Column {
         style: NumberStyle,
         numbers: impl IntoIterator<Item = f64>,
     ) -> Self {
-        Self::new(name, label, Values::Number { bytes: numbers.into_iter().collect(), style })
+        Self::new(name, label, Values::Number { bytes: Vec::from_iter(numbers).into(), style })
     }
 
     pub fn with_help(self, help: &str) -> Self {
@@ -186,20 +187,28 @@ impl Values {
     }
 }
 
-impl FromIterator<f64> for Numbers {
-    fn from_iter<I: IntoIterator<Item = f64>>(numbers: I) -> Self {
-        let values: Vec<f64> = numbers.into_iter().collect();
+impl From<Vec<f64>> for Numbers {
+    fn from(values: Vec<f64>) -> Self {
         Self { matrix: Arc::new(Matrix::new(values.len(), 1, values)), column: 0, is_shared: false }
     }
 }
 
-/// The columns of a matrix are taken out several at a time, since they share their cache lines.
+/// The columns of a matrix are taken out a batch at a time, while the batch before is handed over.
 fn in_batches<S: Serializer>(columns: &[Column], serializer: S) -> Result<S::Ok, S::Error> {
     const SIDE_BY_SIDE: usize = 16;
-    let batches = columns.chunks(4 * SIDE_BY_SIDE).map(|batch| {
-        batch.par_chunks(SIDE_BY_SIDE).flat_map_iter(standing_alone).collect::<Vec<Column>>()
-    });
-    serializer.collect_seq(batches.flatten())
+    let mut sequence = serializer.serialize_seq(Some(columns.len()))?;
+    let mut hand_over = |batch: Vec<Vec<Column>>| {
+        batch.iter().flatten().try_for_each(|c| sequence.serialize_element(c))
+    };
+    let mut ready = Vec::new();
+    for batch in columns.chunks(2 * SIDE_BY_SIDE) {
+        let mut next = vec![Vec::new(); batch.len().div_ceil(SIDE_BY_SIDE)];
+        let pieces = next.iter_mut().zip(batch.chunks(SIDE_BY_SIDE));
+        beside(pieces, |(copy, columns)| *copy = standing_alone(columns), || hand_over(ready))?;
+        ready = next;
+    }
+    hand_over(ready)?;
+    sequence.end()
 }
 
 /// The same columns, with those of a matrix copied out of it.
@@ -214,12 +223,9 @@ fn standing_alone(columns: &[Column]) -> Vec<Column> {
     let adjacent =
         shared.chunk_by_mut(|a, b| Arc::ptr_eq(&a.matrix, &b.matrix) && a.column + 1 == b.column);
     for run in adjacent {
-        let (rows, first) = (run[0].matrix.rows(), run[0].column);
-        let mut copies = vec![0.0; rows * run.len()];
-        run[0].matrix.read_columns(first..first + run.len(), &mut copies);
-        for (at, numbers) in run.iter_mut().enumerate() {
-            **numbers = copies[at * rows..][..rows].iter().copied().collect();
-        }
+        let first = run[0].column;
+        let copies = run[0].matrix.copy_columns(first..first + run.len());
+        run.iter_mut().zip(copies).for_each(|(numbers, copy)| **numbers = copy.into());
     }
     columns
 }
@@ -233,6 +239,6 @@ impl Serialize for Numbers {
 
 impl<'de> Deserialize<'de> for Numbers {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(bytes::deserialize::<f64, D>(deserializer)?.into_iter().collect())
+        Ok(bytes::deserialize::<f64, D>(deserializer)?.into())
     }
 }

@@ -44,16 +44,34 @@ pub fn number(value: f64) -> String {
 
 /// "a, b and c" (or with another `conjunction`), cut short after the first few.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
-    const SHOWN: usize = 12;
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(SHOWN).map(|i| i.as_ref().into()).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{} more", count(more))),
+    let mut list = List::default();
+    for item in items {
+        list.push(item.as_ref());
     }
-    match shown.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
-        None => String::new(),
+    list.join(conjunction)
+}
+
+/// Apart from [`list`], which is compiled anew for each of its many callers.
+#[derive(Default)]
+struct List {
+    shown: Vec<String>,
+    more: usize,
+}
+
+impl List {
+    fn push(&mut self, item: &str) {
+        const SHOWN: usize = 12;
+        if self.shown.len() < SHOWN { self.shown.push(item.into()) } else { self.more += 1 }
+    }
+
+    fn join(mut self, conjunction: &str) -> String {
+        if self.more > 0 {
+            self.shown.push(format!("{} more", count(self.more)));
+        }
+        match self.shown.split_last() {
+            Some((last, [])) => last.clone(),
+            Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
+            None => String::new(),
+        }
     }
 }

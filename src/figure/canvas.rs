@@ -153,7 +153,7 @@ impl Canvas {
         self.svg += &format!("<linearGradient id=\"{id}\">");
         for stop in 0..gradient.stops.len() {
             let offset = stop as f64 / (gradient.stops.len() - 1) as f64;
-            let color = hex(gradient.stop(stop));
+            let color = format!("#{:06x}", gradient.stops[stop]);
             self.svg += &format!("<stop offset=\"{offset:.3}\" stop-color=\"{color}\"/>");
         }
         self.svg += &format!("</linearGradient><rect {} fill=\"url(#{id})\"/>\n", placement(frame));

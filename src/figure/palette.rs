@@ -3,7 +3,9 @@
 use plotters_backend::BackendColor;
 
 use super::plot::GREY_SERIES;
+use super::raster::pixel;
 use super::{Color, Ramp, Theme};
+pub use crate::math::raster::Gradient;
 
 pub type Paint = BackendColor;
 
@@ -112,7 +114,7 @@ impl Palette {
         };
         let usable = range.0.is_finite() && range.1.is_finite();
         let range = if usable { (range.0.min(range.1), range.0.max(range.1)) } else { (0.0, 1.0) };
-        Gradient { stops, range, missing: self.missing }
+        Gradient { stops, range, missing: pixel(self.missing) }
     }
 
     /// The gradient that spans the finite `values`.
@@ -123,35 +125,7 @@ impl Palette {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Gradient {
-    pub stops: &'static [u32],
-    pub range: (f64, f64),
-    missing: Paint,
-}
-
-impl Gradient {
-    /// How far along the gradient a value lies, from 0 to 1.
-    pub fn share(&self, value: f64) -> f64 {
-        let (low, high) = (self.range.0 / 2.0, self.range.1 / 2.0);
-        if high > low { ((value / 2.0 - low) / (high - low)).clamp(0.0, 1.0) } else { 0.5 }
-    }
-
-    pub fn paint(&self, value: f64) -> Paint {
-        if value.is_nan() {
-            return self.missing;
-        }
-        let position = self.share(value) * (self.stops.len() - 1) as f64;
-        let stop = (position as usize).min(self.stops.len() - 2);
-        let (from, to) = (self.stop(stop).rgb, self.stop(stop + 1).rgb);
-        let blend = |from: u8, to: u8| {
-            let (from, to) = (f64::from(from), f64::from(to));
-            (from + (position - stop as f64) * (to - from) + 0.5) as u8
-        };
-        Paint { alpha: 1.0, rgb: (blend(from.0, to.0), blend(from.1, to.1), blend(from.2, to.2)) }
-    }
-
-    pub fn stop(&self, stop: usize) -> Paint {
-        opaque(self.stops[stop])
-    }
+pub fn paint_at(gradient: &Gradient, value: f64) -> Paint {
+    let [red, green, blue, _] = gradient.color(value);
+    Paint { alpha: 1.0, rgb: (red, green, blue) }
 }

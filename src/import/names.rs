@@ -123,7 +123,9 @@ pub fn is_summary_row(id: &str) -> bool {
     id.starts_with("__")
         || id.ends_with(':')
         || id.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("total "))
-        || ROWS.iter().any(|row| row.eq_ignore_ascii_case(id))
+        // Most ids end in a digit, and every row of every file is asked.
+        || (!matches!(id.as_bytes(), [.., b'0'..=b'9'])
+            && ROWS.iter().any(|row| row.eq_ignore_ascii_case(id)))
 }
 
 /// Whether `id` is one of `prefixes` and then a number.

@@ -10,6 +10,7 @@ use super::roles::Input;
 use super::text::{Document, Header, cell};
 use crate::data::{Notice, Ranks, words};
 use crate::error::{Result, refuse};
+use crate::math::order::sort;
 
 pub fn read(input: &Input, reviewer: &mut Reviewer) -> Result<Ranks> {
     let document = input.document();
@@ -125,7 +126,7 @@ fn average_repeats(genes: Vec<String>, scores: Vec<f64>, reviewer: &mut Reviewer
         if scores.len() > 1 {
             repeated.push(gene.clone());
         }
-        scores.sort_by(f64::total_cmp);
+        sort(&mut scores);
         let mean = scores.iter().sum::<f64>() / scores.len() as f64;
         ranks.genes.push(gene.clone());
         // Infinities of both signs cancel.

@@ -73,8 +73,8 @@ pub struct GeneTable {
     entrez: Vec<u32>,
     /// The symbol, then the aliases in upper case, with tabs between them.
     names: Vec<&'static str>,
-    /// The number in each Ensembl id, ascending, with its gene.
-    ensembl: Vec<(u32, Gene)>,
+    /// The number in each Ensembl id in the upper half, and its gene in the lower. Ascending.
+    ensembl: Vec<u64>,
     /// Keys are in upper case. A matrix of Entrez or Ensembl ids never needs it.
     by_name: OnceLock<HashMap<&'static str, Meaning>>,
 }
@@ -83,8 +83,8 @@ impl GeneTable {
     fn read(species: Species) -> Result<Self> {
         let section = |name: &str| format!("{}.{name}", species.name());
         let mut ensembl = Vec::new();
-        for (gene, numbers) in (0..).zip(Lists::read(&section("ensembl"))?.iter()) {
-            ensembl.extend(numbers.iter().map(|&number| (number, gene)));
+        for (gene, numbers) in (0_u64..).zip(Lists::read(&section("ensembl"))?.iter()) {
+            ensembl.extend(numbers.iter().map(|&number| (u64::from(number) << 32) | gene));
         }
         ensembl.sort_unstable();
         Ok(Self {
@@ -110,8 +110,9 @@ impl GeneTable {
         let gene = match Id::parse(id) {
             Id::Entrez(number) => self.entrez.binary_search(&number).ok().map(|gene| gene as Gene),
             Id::Ensembl(species, number) if species == self.species => {
-                let position = self.ensembl.binary_search_by_key(&number, |entry| entry.0);
-                position.ok().map(|position| self.ensembl[position].1)
+                let position =
+                    self.ensembl.binary_search_by_key(&number, |entry| (entry >> 32) as u32);
+                position.ok().map(|position| self.ensembl[position] as Gene)
             }
             Id::Ensembl(..) => None,
             Id::Name => {

@@ -125,11 +125,10 @@ impl Correction {
     }
 
     fn design(&self) -> Result<BatchDesign> {
-        let group = |member: usize| self.group.as_ref().map_or(0, |group| group.codes[member]);
-        let members = (self.members.iter().enumerate())
-            .map(|(member, &sample)| (sample, self.batch.codes[member], group(member)));
+        let one_group = vec![0; self.members.len()];
+        let groups = self.group.as_ref().map_or(&one_group, |group| &group.codes);
         let batch = &self.batch.column;
-        match (BatchDesign::new(members), &self.group) {
+        match (BatchDesign::new(&self.members, &self.batch.codes, groups), &self.group) {
             (Ok(design), _) => Ok(design),
             (Err(DesignFault::Confounded), Some(group)) => refuse!(
                 "The batch \"{batch}\" is confounded with the groups \"{}\": {}. Removing the \

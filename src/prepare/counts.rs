@@ -7,7 +7,7 @@ use crate::error::{Result, refuse};
 use crate::job::Job;
 use crate::math::Matrix;
 use crate::math::order::median;
-use crate::stats::normalize::{LogCpm, library_sizes, tmm_factors};
+use crate::stats::normalize::{LogCpm, Sought, tmm_factors};
 
 const TMM_REFERENCE: &str = "Robinson MD, Oshlack A (2010). A scaling normalization method for \
     differential expression analysis of RNA-seq data. Genome Biology 11:R25.";
@@ -31,9 +31,8 @@ impl Counts {
 pub fn check(selection: &Selection, record: &mut Record, job: &Job) -> Result<()> {
     /// Far beyond any experiment, and far below where sums overflow.
     const MOST_READS: f64 = 1e15;
-    #[expect(clippy::manual_range_contains, reason = "a missing value is in no range")]
-    let is_impossible = |value: f64| (value < 0.0) | (value > MOST_READS);
-    let (impossible, genes) = selection.find(is_impossible, &job.part(0.5))?;
+    let (impossible, genes) =
+        selection.find(Sought::NegativeOrAbove(MOST_READS), &job.part(0.5))?;
     if impossible > 0 {
         refuse!(
             "Read counts cannot be negative or above {MOST_READS:e}, but the matrix has {}, in {}. \
@@ -42,18 +41,13 @@ pub fn check(selection: &Selection, record: &mut Record, job: &Job) -> Result<()
             list(genes.iter().take(3), "and") + if genes.len() > 3 { " among others" } else { "" }
         )
     }
-    if totals(selection, &job.part(0.5))?.iter().all(|total| (total / 1e6 - 1.0).abs() < 1e-3) {
+    if selection.totals(&job.part(0.5))?.iter().all(|total| (total / 1e6 - 1.0).abs() < 1e-3) {
         record.step(Notice::warning(
             "Every sample adds up to a million, as TPM and CPM do. If these are not read counts, \
              set the scale to linear.",
         ));
     }
     Ok(())
-}
-
-pub fn totals(selection: &Selection, job: &Job) -> Result<Vec<f64>> {
-    let shape = (selection.gene_count(), selection.columns().len());
-    library_sizes(shape, |gene, row| selection.read(gene, row), job)
 }
 
 /// A sample without reads has no counts per million. `place` says where it has none.
@@ -63,7 +57,7 @@ pub fn drop_empty_samples(
     record: &mut Record,
     job: &Job,
 ) -> Result<()> {
-    let has_reads: Vec<bool> = totals(selection, job)?.iter().map(|&total| total > 0.0).collect();
+    let has_reads: Vec<bool> = selection.totals(job)?.iter().map(|&total| total > 0.0).collect();
     if !has_reads.contains(&true) {
         refuse!("No sample has any reads{place}. Check the file and its scale.")
     }
@@ -79,17 +73,16 @@ pub fn drop_empty_samples(
     Ok(())
 }
 
-/// Turns the counts into log2 counts per million.
+/// Turns `values`, the counts of `selection`, into log2 counts per million.
 pub fn normalize(
     values: &mut Matrix,
-    ids: &[String],
+    selection: &Selection,
     options: &Preparation,
     record: &mut Record,
     job: &Job,
 ) -> Result<Counts> {
     let samples = values.columns();
-    let read = |gene: usize, row: &mut [f64]| row.copy_from_slice(values.row(gene));
-    let library_sizes = library_sizes((values.rows(), samples), read, &job.part(0.1))?;
+    let library_sizes = selection.totals(&job.part(0.1))?.to_vec();
     let mut counts = Counts { library_sizes, factors: vec![1.0; samples] };
     if matches!(options.normalize, Normalization::Auto | Normalization::Tmm) {
         counts.factors = tmm_factors(values, &counts.library_sizes, &job.part(0.7))?;
@@ -120,7 +113,7 @@ pub fn normalize(
         format!("Counts were converted to log2 counts per million with a prior count of {prior}."),
         None,
     );
-    note_small_libraries(&counts, ids, record);
+    note_small_libraries(&counts, &selection.samples(), record);
     Ok(counts)
 }
 

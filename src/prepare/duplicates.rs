@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use super::selection::Merge;
 use super::{Duplicates, Record, Selection};
+use crate::data::indices::pick;
 use crate::data::words::{count, counted};
 use crate::data::{Notice, Scale};
 use crate::math::moments::mean;
-use crate::math::order::copy_present;
+use crate::math::order::{arrange, copy_present};
+use crate::stats::normalize::Merge;
 
 /// Makes the ids unique. `selection` must still have one gene for each row of the file.
 pub fn merge(selection: &mut Selection, scale: Scale, rule: Duplicates, record: &mut Record) {
@@ -65,26 +66,26 @@ fn rows_by_id(ids: &[String]) -> Vec<(String, Vec<usize>)> {
 
 /// The order depends on the values alone, so the file's order cannot reach even a sum's last digit.
 fn sort_from_highest(rows: &mut Vec<usize>, selection: &Selection) {
-    let mut buffers = [(); 2].map(|()| vec![0.0; selection.columns().len()]);
-    let [first, second] = &mut buffers;
+    let read = |row: usize| {
+        let mut values = vec![0.0; selection.columns().len()];
+        selection.read(row, &mut values);
+        values
+    };
     let mut present = Vec::new();
-    let mut levels: Vec<(f64, usize)> = (rows.iter())
-        .map(|&row| {
-            selection.read(row, first);
-            copy_present(first, &mut present);
-            // A row without values goes last.
-            (mean(&present).max(f64::NEG_INFINITY), row)
-        })
-        .collect();
-    levels.sort_by(|a, b| {
-        b.0.total_cmp(&a.0).then_with(|| {
-            selection.read(a.1, first);
-            selection.read(b.1, second);
-            let mut orders = second.iter().zip(first.iter()).map(|(b, a)| b.total_cmp(a));
-            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    let level = |&row: &usize| {
+        copy_present(&read(row), &mut present);
+        // A row without values goes last.
+        mean(&present).max(f64::NEG_INFINITY)
+    };
+    let levels: Vec<f64> = rows.iter().map(level).collect();
+    let mut order = Vec::from_iter(0..rows.len());
+    arrange(&mut order, &|a, b| {
+        levels[b].total_cmp(&levels[a]).then_with(|| {
+            let pairs = read(rows[b]).into_iter().zip(read(rows[a]));
+            pairs.map(|(b, a)| b.total_cmp(&a)).find(|o| o.is_ne()).unwrap_or(Ordering::Equal)
         })
     });
-    *rows = levels.into_iter().map(|(_, row)| row).collect();
+    *rows = pick(rows, &order);
 }
 
 /// `id`, `id#2`, `id#3` and so on, passing over ids that the file already has.

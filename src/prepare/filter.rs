@@ -1,12 +1,12 @@
 //! The low-expression filter.
 
-use super::linear::Logarithm;
-use super::{Filter, Record, Selection, counts};
+use super::{Filter, Record, Selection};
 use crate::data::words::{count, counted, number};
 use crate::data::{Notice, Scale};
 use crate::error::{Result, refuse};
 use crate::job::Job;
 use crate::math::order::median;
+use crate::stats::normalize::{Abundance, Logarithm};
 
 const EDGER_REFERENCE: &str = "Chen Y, Lun ATL, Smyth GK (2016). From reads to genes to pathways: \
     differential expression analysis of RNA-Seq experiments using Rsubread and the edgeR \
@@ -49,20 +49,17 @@ impl Rule {
         let samples = selection.columns().len();
         let (per_unit, threshold, level) = self.threshold(selection, &job.part(0.0))?;
         let needed = self.samples_needed(samples);
-        let verdicts = selection.map(job, |row| {
-            let levels = row.iter().zip(&per_unit).map(|(value, per_unit)| value * per_unit);
-            let expressed = levels.filter(|&level| level >= threshold).count();
-            let present = || row.iter().filter(|value| !value.is_nan());
-            let is_kept = match (self.filter, self.scale) {
-                (Filter::Paper, _) => expressed > 0 && 4 * expressed >= 3 * present().count(),
-                (_, Scale::Counts) => {
-                    expressed >= needed && present().sum::<f64>() >= READS_IN_ALL - 1e-14
-                }
-                _ => expressed >= needed,
-            };
-            (expressed, is_kept)
-        })?;
-        let (expressed_in, kept): (Vec<usize>, Vec<bool>) = verdicts.into_iter().unzip();
+        let found = selection.abundances(&per_unit, threshold, job)?;
+        let is_kept = |&Abundance { expressed, present, total }: &Abundance| match (
+            self.filter,
+            self.scale,
+        ) {
+            (Filter::Paper, _) => expressed > 0 && 4 * expressed >= 3 * present,
+            (_, Scale::Counts) => expressed >= needed && total >= READS_IN_ALL - 1e-14,
+            _ => expressed >= needed,
+        };
+        let kept: Vec<bool> = found.iter().map(is_kept).collect();
+        let expressed_in = found.iter().map(|gene| gene.expressed).collect();
 
         let condition = format!("at least {level} in {}", self.describe_samples(samples));
         let ids = selection.genes();
@@ -105,7 +102,7 @@ impl Rule {
                 _ => (weights, 1.0, "1 on the log2 scale".into()),
             });
         }
-        let mut sizes = counts::totals(selection, job)?;
+        let mut sizes = selection.totals(job)?.to_vec();
         let per_million = sizes.iter().map(|size| 1e6 / size).collect();
         let threshold = match self.filter {
             Filter::Paper => 2.0,

@@ -16,7 +16,6 @@ mod selection;
 
 pub use counts::Counts;
 pub use filter::Filtering;
-pub use linear::Logarithm;
 pub use options::{Duplicates, Filter, Normalization, Preparation, ScaleOption};
 pub use selection::Selection;
 
@@ -27,7 +26,7 @@ use crate::data::{Dataset, Expression, Notice, SampleSheet, Scale};
 use crate::error::{Result, refuse};
 use crate::job::Job;
 use crate::math::Matrix;
-use crate::stats::normalize::normalize_quantiles;
+use crate::stats::normalize::{Sought, normalize_quantiles};
 use record::Record;
 
 pub const NO_EXPRESSION: &str =
@@ -187,7 +186,7 @@ fn normalize(
     let stage = job.part(1.0 / f64::from(stages));
     let mut values = selection.to_matrix(&stage)?;
     let counts = is_counts
-        .then(|| counts::normalize(&mut values, &selection.samples(), options, record, &stage))
+        .then(|| counts::normalize(&mut values, selection, options, record, &stage))
         .transpose()?;
     if is_quantile {
         equalize_quantiles(&mut values, record, &stage)?;
@@ -205,11 +204,11 @@ fn normalize(
 
 /// Reports missing values, and makes infinite ones missing.
 fn note_gaps(selection: &mut Selection, record: &mut Record, job: &Job) -> Result<()> {
-    let (gaps, genes) = selection.find(|value| !value.is_finite(), job)?;
+    let (gaps, genes) = selection.find(Sought::MissingOrInfinite, job)?;
     if gaps == 0 {
         return Ok(());
     }
-    let (infinite, infinite_genes) = selection.find(f64::is_infinite, &job.part(0.0))?;
+    let (infinite, infinite_genes) = selection.find(Sought::Infinite, &job.part(0.0))?;
     if infinite > 0 {
         selection.hide_infinities();
         let text = format!("Treated {} as missing.", counted(infinite, "infinite value"));

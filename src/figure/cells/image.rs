@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Cells;
 use crate::figure::canvas::Canvas;
-use crate::figure::raster::{Raster, pixel};
+use crate::figure::raster::Raster;
 use crate::figure::scale::Scale;
 
 /// For each of `pixels` image pixels from `start` on, which of `count` cells it shows.
@@ -33,33 +33,10 @@ pub fn draw_values(cells: &Cells, canvas: &mut Canvas) {
         return;
     }
     let gradient = canvas.palette.gradient(heatmap.ramp, heatmap.range);
-    let (low, high) = (gradient.range.0 as f32, gradient.range.1 as f32);
     let mut raster = Raster::new(frame, canvas.density);
-    let [width, height] = raster.size;
+    let [width, height] = raster.image.size();
     let columns = cells_of_pixels(&cells.scales[0], frame.left, width, heatmap.columns.len());
     let rows = cells_of_pixels(&cells.scales[1], frame.top, height, heatmap.rows.len());
-    let color = |rows: &Range<usize>, columns: &Range<usize>| {
-        let (mut sum, mut count) = (0.0, 0_u32);
-        for row in rows.clone() {
-            for value in columns.clone().map(|column| cells.value(row, column)) {
-                if !value.is_nan() {
-                    sum += f64::from(value.clamp(low, high));
-                    count += 1;
-                }
-            }
-        }
-        pixel(gradient.paint(sum / f64::from(count)))
-    };
-    for (y, shown) in rows.iter().enumerate() {
-        if y > 0 && *shown == rows[y - 1] {
-            raster.pixels.copy_within((y - 1) * width..y * width, y * width);
-            continue;
-        }
-        let mut start = y * width;
-        for run in columns.chunk_by(|a, b| a == b) {
-            raster.pixels[start..start + run.len()].fill(color(shown, &run[0]));
-            start += run.len();
-        }
-    }
+    raster.image.cells(&heatmap.values, heatmap.columns.len(), [&columns, &rows], &gradient);
     canvas.image(&raster);
 }

@@ -1,6 +1,7 @@
 //! Lays out and draws a [`Heatmap`].
 
 mod image;
+mod placed;
 mod side;
 
 use super::canvas::Canvas;

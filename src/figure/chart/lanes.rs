@@ -1,7 +1,9 @@
 //! Where bars, intervals and boxes stand, so that none covers another of its kind.
 
+use crate::data::indices::pick;
 use crate::figure::scale::Scale;
 use crate::figure::{Marks, Plot};
+use crate::math::order::arrange;
 
 const THICKEST: f64 = 76.0;
 
@@ -33,7 +35,11 @@ impl Lanes {
             let placed = positions.iter().enumerate().filter(|(_, at)| at.is_finite());
             marks.extend(placed.map(|(mark, &at)| (kind, at, index, mark)));
         }
-        marks.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let mut order = Vec::from_iter(0..marks.len());
+        arrange(&mut order, &|a, b| {
+            marks[a].0.cmp(&marks[b].0).then(marks[a].1.total_cmp(&marks[b].1))
+        });
+        let marks = pick(&marks, &order);
         let mut most = 1;
         for sharing in marks.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             most = most.max(sharing.len());

@@ -6,7 +6,7 @@ use super::labels::Crowding;
 use super::{Chart, key, stepped};
 use crate::figure::canvas::Canvas;
 use crate::figure::geometry::{Point, crisp, is_missing};
-use crate::figure::palette::{Gradient, Paint};
+use crate::figure::palette::{Gradient, Paint, paint_at};
 use crate::figure::raster::Raster;
 use crate::figure::{Color, Frame, Layer, Marks, Stroke};
 
@@ -82,7 +82,7 @@ impl<'a> Painter<'a> {
     pub fn paint(&self, layer: &Layer, mark: usize) -> Paint {
         match (&layer.color, &self.gradient) {
             (Color::ByValue { values, .. }, Some(gradient)) => {
-                gradient.paint(values.get(mark).copied().unwrap_or(f64::NAN))
+                paint_at(gradient, values.get(mark).copied().unwrap_or(f64::NAN))
             }
             (color, _) => self.canvas.palette.paint(color),
         }

@@ -1,9 +1,10 @@
 //! Matrices with several columns for each sample, such as its counts and its FPKM.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use super::formats::{self, Format, STAR_COLUMNS};
 use super::preview::Preview;
+use crate::data::distinct::tally;
 use crate::error::Result;
 use crate::import::names;
 use crate::import::review::{Decision, Reviewer};
@@ -62,16 +63,18 @@ pub fn choose(
         }
         (_, None) => {
             cells.iter_mut().for_each(|cell| *cell = split(cell).1);
-            let mut sizes = BTreeMap::new();
-            columns().for_each(|column| *sizes.entry(cells[column]).or_insert(0) += 1);
-            if sizes.len() < 2 || sizes.values().min() != sizes.values().max() {
+            let sizes = tally(columns().map(|column| cells[column]));
+            if sizes.len() < 2 || sizes.iter().any(|(_, size)| *size != sizes[0].1) {
                 return Ok(None);
             }
             is_in_names = true;
-            IN_NAMES.split(',').filter(|measure| sizes.contains_key(measure)).collect()
+            IN_NAMES
+                .split(',')
+                .filter(|measure| sizes.iter().any(|(found, _)| found == measure))
+                .collect()
         }
     };
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     measures.retain(|measure| seen.insert(*measure) && cells.contains(measure));
     let is_known = |measure: &&str| is_in_names || formats::scale_of_measure(measure).is_some();
     if measures.is_empty() || !measures.iter().all(is_known) {

@@ -1,21 +1,23 @@
 //! Joins the matrices of several files by gene id.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::Part;
+use crate::data::indices::pick;
 use crate::data::{Notice, words};
 use crate::error::{Result, refuse};
 use crate::import::review::Reviewer;
 use crate::import::samples::RawColumn;
 use crate::import::text::Document;
-use crate::math::Matrix;
+use crate::job::Job;
+use crate::math::columns::{Slab, join};
 
 #[derive(Default)]
 pub struct Merger {
     first_file: String,
     genes: Vec<String>,
-    /// Each part without its genes, and their rows in `genes` unless they are the first part's.
-    parts: Vec<(Part, Option<Vec<usize>>)>,
+    /// Each part without its genes, and its row for each of `genes` unless they are the same.
+    parts: Vec<(Part, Option<Vec<Option<u32>>>)>,
 }
 
 impl Merger {
@@ -43,9 +45,9 @@ impl Merger {
         document.limits().check_matrix("The joined matrix", self.genes.len(), samples)
     }
 
-    /// The row of each of `genes`, adding those that are new. The second row with an id goes with
-    /// the second row that had it before.
-    fn place(&mut self, document: &Document, genes: Vec<String>) -> Result<Vec<usize>> {
+    /// Adds those of `genes` that are new, and says where among them each known gene is. The second
+    /// row with an id goes with the second row that had it before.
+    fn place(&mut self, document: &Document, genes: Vec<String>) -> Result<Vec<Option<u32>>> {
         let mut known: HashMap<&str, Vec<usize>> = HashMap::new();
         for (row, gene) in self.genes.iter().enumerate().rev() {
             known.entry(gene).or_default().push(row);
@@ -61,44 +63,42 @@ impl Merger {
                 genes[0]
             );
         }
-        let place = |(row, gene): (Option<usize>, String)| {
-            row.unwrap_or_else(|| {
-                self.genes.push(gene);
-                self.genes.len() - 1
-            })
-        };
-        Ok(rows.into_iter().zip(genes).map(place).collect())
+        let mut own_rows = vec![None; self.genes.len()];
+        for ((row, gene), own) in rows.into_iter().zip(genes).zip(0..) {
+            match row {
+                Some(row) => own_rows[row] = Some(own),
+                None => {
+                    self.genes.push(gene);
+                    own_rows.push(Some(own));
+                }
+            }
+        }
+        Ok(own_rows)
     }
 
-    pub fn finish(mut self, reviewer: &mut Reviewer) -> Result<Part> {
+    pub fn finish(mut self, reviewer: &mut Reviewer, job: &Job) -> Result<Part> {
         if self.parts.len() == 1 {
             return Ok(Part { genes: self.genes, ..self.parts.remove(0).0 });
         }
-        let width = self.parts.iter().map(|(part, _)| part.samples.len()).sum();
-        let mut values = Matrix::zeros(self.genes.len(), width)?;
-        values.values_mut().fill(f64::NAN);
-        let scales: HashSet<_> = (self.parts.iter())
-            .map(|(part, _)| part.scale.as_ref().map(|evidence| &evidence.reason))
+        let slabs: Vec<Slab> = (self.parts.iter())
+            .map(|(part, rows)| Slab { values: &part.values, rows: rows.as_deref() })
             .collect();
-        let scale = self.parts[0].0.scale.clone().filter(|_| scales.len() == 1);
+        let (values, partial) = join(&slabs, self.genes.len(), job)?;
+        let first_scale = &self.parts[0].0.scale;
+        let is_shared = self.parts.iter().all(|(part, _)| part.scale == *first_scale);
+        let scale = first_scale.clone().filter(|_| is_shared);
         let files = self.parts.len();
         let are_cohorts = self.parts.iter().any(|(part, _)| part.samples.len() > 1);
 
-        let mut files_with_gene = vec![0; self.genes.len()];
         let (mut samples, mut attributes) = (Vec::new(), Vec::<RawColumn>::new());
-        for (file, (mut part, rows)) in self.parts.into_iter().enumerate() {
+        for (file, (mut part, _)) in self.parts.into_iter().enumerate() {
             let columns = samples.len()..samples.len() + part.samples.len();
-            for own in 0..part.values.rows() {
-                let row = rows.as_ref().map_or(own, |rows| rows[own]);
-                values.row_mut(row)[columns.clone()].copy_from_slice(part.values.row(own));
-                files_with_gene[row] += 1;
-            }
             if are_cohorts {
                 let cells = vec![format!("file {}", file + 1); columns.len()];
                 part.attributes.push(RawColumn { name: "matrix_file".into(), cells });
             }
             for RawColumn { name, cells } in part.attributes {
-                let column = RawColumn::find_or_add(&mut attributes, name, width);
+                let column = RawColumn::find_or_add(&mut attributes, name, values.columns());
                 column.cells[columns.clone()].clone_from_slice(&cells);
             }
             samples.extend(part.samples);
@@ -113,8 +113,7 @@ impl Merger {
         } else {
             Notice::info(format!("{joined}."))
         });
-        let partial = self.genes.iter().zip(files_with_gene).filter(|&(_, count)| count < files);
-        let partial = partial.map(|(gene, _)| gene.clone()).collect();
+        let partial = pick(&self.genes, &partial);
         reviewer.list(
             Notice::warning,
             "Absent from some files, and missing there",

@@ -3,6 +3,7 @@
 mod body;
 mod formats;
 mod genes;
+mod labels;
 mod layout;
 mod measures;
 mod merge;
@@ -23,6 +24,7 @@ use crate::data::{Expression, Notice, ScaleEvidence, words};
 use crate::error::{Result, refuse};
 use crate::job::Job;
 use crate::math::Matrix;
+use crate::stats::normalize::census::Census;
 use layout::Layout;
 
 /// A matrix on its way to becoming an [`Expression`].
@@ -67,22 +69,22 @@ pub fn read(
         merger.add(document, part)?;
     }
     let first = inputs[0].document();
-    let mut part = merger.finish(reviewer)?;
+    let mut part = merger.finish(reviewer, &job.part(0.0))?;
     repeats::settle(&mut part, first, reviewer)?;
     genes::tidy(&mut part, &first.file, reviewer)?;
 
-    let summary = scale::Summary::of(&part.values, &job.part(0.05))?;
-    if summary.missing > 0 {
+    let census = Census::of(&part.values, &job.part(0.05))?;
+    if census.missing > 0 {
         reviewer.note(Notice::info(format!(
             "Left missing, and never read as zero: {}.",
-            words::counted(summary.missing, "value")
+            words::counted(census.missing, "value")
         )));
     }
-    let scale = part.scale.unwrap_or_else(|| summary.evidence(&part.values, &first.file));
+    let scale = part.scale.unwrap_or_else(|| scale::evidence(&census, &part.values, &first.file));
     let expression = Expression::new(part.genes, part.samples, part.values);
     Ok(Imported {
         expression,
-        is_complete: summary.is_complete(),
+        is_complete: census.is_complete(),
         scale,
         attributes: part.attributes,
     })

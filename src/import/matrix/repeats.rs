@@ -30,10 +30,7 @@ pub fn settle(part: &mut Part, document: &Document, reviewer: &mut Reviewer) -> 
             reviewer.list(Notice::info, "Renamed", "sample", renamed);
         }
         Some(_) => {
-            for gene in 0..part.genes.len() {
-                let row = part.values.row_mut(gene);
-                repeats.iter().for_each(|&sample| row[firsts[sample]] += row[sample]);
-            }
+            part.values.add_columns_to(&firsts);
             let keep: Vec<bool> =
                 (0..firsts.len()).map(|sample| firsts[sample] == sample).collect();
             let added = part.keep_samples(&keep);

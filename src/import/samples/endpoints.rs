@@ -1,13 +1,15 @@
 //! Recognises survival outcomes: a column of times and a column of statuses that belong together.
 
 use super::RawColumn;
-use super::columns::{Dates, MOST_STATUSES};
+use super::columns::MOST_STATUSES;
+use super::dates::Dates;
 use super::events;
 use super::follow_up::Plan;
 use crate::data::{ColumnKind, Endpoint, Notice, SampleColumn, SampleSheet, TimeUnit, status};
 use crate::error::Result;
 use crate::import::names;
 use crate::import::review::Reviewer;
+use crate::math::order::arrange;
 
 const TIME_WORDS: &str =
     "time futime survtime duration day days week weeks month months year years yrs";
@@ -129,7 +131,8 @@ pub fn recognise(
     coded.retain(|&index| columns[index].as_factor().levels.len() <= MOST_STATUSES);
     let mut statuses: Vec<usize> =
         coded.iter().copied().filter(|&index| is_status(&columns[index])).collect();
-    statuses.sort_by_key(|&index| (outcome(&columns[index].name).0, doubt(&columns[index])));
+    let rank = |index: usize| (outcome(&columns[index].name).0, doubt(&columns[index]));
+    arrange(&mut statuses, &|a, b| rank(a).cmp(&rank(b)));
     let vital = statuses.first().copied().filter(|&index| outcome(&columns[index].name).0 == 0);
     let plan = Plan::find(columns, dates, vital.is_some());
     let pairs = pair_up(columns, &statuses, plan.as_ref());

@@ -5,6 +5,7 @@ use crate::data::{Notice, SampleColumn, status, words};
 use crate::error::{Error, Result};
 use crate::import::names;
 use crate::import::review::{Decision, Reviewer};
+use crate::math::order::sort;
 
 const BY_MEANING: &str = "by-meaning";
 
@@ -91,7 +92,7 @@ fn look_reversed(events: &[f64], times: &[f64]) -> bool {
         pairs.map(|(_, &time)| time).collect()
     };
     let (ones, mut zeros) = (with(1.0), with(0.0));
-    zeros.sort_by(f64::total_cmp);
+    sort(&mut zeros);
     let later: usize = ones.iter().map(|one| zeros.partition_point(|zero| zero < one)).sum();
     ones.len().min(zeros.len()) >= 10
         && later as f64 > 0.75 * ones.len() as f64 * zeros.len() as f64

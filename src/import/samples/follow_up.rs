@@ -1,7 +1,7 @@
 //! Works out overall survival from dates, or from separate times of death and of last contact.
 
 use super::RawColumn;
-use super::columns::Dates;
+use super::dates::Dates;
 use super::endpoints::OVERALL;
 use crate::data::{ColumnKind, Endpoint, Notice, SampleColumn, TimeUnit, status};
 use crate::error::Result;

@@ -1,8 +1,7 @@
 //! Guesses groups from the names of the samples, for a matrix that comes without a sheet.
 
-use std::collections::BTreeMap;
-
 use super::RawColumn;
+use crate::data::distinct::tally;
 use crate::data::{Notice, words};
 use crate::error::Result;
 use crate::import::names;
@@ -24,10 +23,10 @@ fn without_replicate(name: &str) -> &str {
 
 /// Only where every group has replicates.
 pub fn guess(samples: &[String], reviewer: &mut Reviewer) -> Result<Option<RawColumn>> {
-    let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
-    samples.iter().for_each(|sample| *sizes.entry(without_replicate(sample)).or_default() += 1);
+    let sizes = tally(samples.iter().map(|sample| without_replicate(sample)));
+    let groups = || sizes.iter().map(|(group, _)| group);
     if !(2..=MOST_GROUPS).contains(&sizes.len())
-        || sizes.iter().any(|(group, &size)| size < 2 || group.is_empty())
+        || sizes.iter().any(|&(group, size)| size < 2 || group.is_empty())
         || samples.iter().any(|sample| names::tcga_patient(sample).is_some())
     {
         return Ok(None);
@@ -44,14 +43,14 @@ pub fn guess(samples: &[String], reviewer: &mut Reviewer) -> Result<Option<RawCo
     for sample in samples {
         let decision = Decision::on_column(COLUMN, COLUMN, format!("Which group is {sample} in?"));
         let decision = Decision { key: format!("{COLUMN}:{sample}"), ..decision }
-            .among(sizes.keys())
+            .among(groups())
             .or("NA", "None")
             .guess(Some(without_replicate(sample)));
         cells.push(reviewer.decide_showing(answer == "edit", decision)?.unwrap_or_default());
     }
     let text = format!(
         "With no sample sheet, the column \"{COLUMN}\" was guessed from the names: {}.",
-        words::list(sizes.keys(), "and")
+        words::list(groups(), "and")
     );
     let members = samples.iter().zip(&cells).map(|(sample, group)| format!("{sample} is {group}"));
     reviewer.note(Notice::warning(text).listing(members));

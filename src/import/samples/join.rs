@@ -1,7 +1,5 @@
 //! Lines up the rows of each sheet with the samples of the matrix.
 
-use std::collections::BTreeSet;
-
 use super::RawColumn;
 use super::matching::{Matches, match_ids};
 use super::table::Table;
@@ -57,6 +55,11 @@ impl<'a> Joiner<'a> {
 
     /// The columns that match any sample, each in its best way, and the best of them first.
     fn links(&self, table: &Table) -> Vec<Link> {
+        // Row numbers may match numbered samples as well as the real ids do, but mean position.
+        let merit = |link: &Link| {
+            let name = &table.columns[link.column].name;
+            (link.matches.distinct, names::is_sample_id(name), names::is_id(name))
+        };
         let mut links = Vec::new();
         for (column, RawColumn { name, cells }) in table.columns.iter().enumerate() {
             if column >= TRIED_COLUMNS && !names::is_id(name) {
@@ -74,13 +77,10 @@ impl<'a> Joiner<'a> {
                     link = Link { column, through: Some(known.name.clone()), matches };
                 }
             }
-            links.extend(Some(link).filter(|link| link.matches.distinct > 0));
+            if link.matches.distinct > 0 {
+                links.insert(links.partition_point(|other| merit(other) >= merit(&link)), link);
+            }
         }
-        // Row numbers may match numbered samples as well as the real ids do, but mean position.
-        links.sort_by_key(|link| {
-            let name = &table.columns[link.column].name;
-            (usize::MAX - link.matches.distinct, !names::is_sample_id(name), !names::is_id(name))
-        });
         links
     }
 
@@ -159,8 +159,9 @@ impl<'a> Joiner<'a> {
         let text = format!("Kept, but with no row in {name} and so with missing values");
         reviewer.list(Notice::warning, &text, "sample", absent.collect());
 
-        let used: BTreeSet<usize> = link.matches.rows.iter().flatten().copied().collect();
-        let unused = (0..ids.len()).filter(|row| !used.contains(row));
+        let mut is_used = vec![false; ids.len()];
+        link.matches.rows.iter().flatten().for_each(|&row| is_used[row] = true);
+        let unused = (0..ids.len()).filter(|&row| !is_used[row]);
         let unused =
             unused.map(|row| if ids[row].is_empty() { "(no id)".into() } else { ids[row].clone() });
         reviewer.list(

@@ -1,7 +1,8 @@
 //! Finds the rows of a sheet that belong to each sample, by id and never by position.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
+use crate::data::distinct::distinct;
 use crate::import::names;
 
 pub struct Matches {
@@ -62,10 +63,12 @@ fn dotted(id: &str) -> Vec<String> {
 /// The shorter ids that `id` could be written as, longest first.
 fn shortened(id: &str) -> Vec<String> {
     let dotted = dotted_id(id);
-    let mut ends: BTreeSet<usize> = dotted.match_indices('.').map(|(end, _)| end).collect();
+    let mut ends: Vec<usize> = dotted.match_indices('.').map(|(end, _)| end).collect();
     if names::tcga_patient(id).is_some() && dotted.is_ascii() {
         ends.extend([15, 19].into_iter().filter(|&end| end < dotted.len()));
         ends.retain(|&end| end >= 12);
+        ends.sort_unstable();
+        ends.dedup();
     }
     ends.into_iter().rev().map(|end| dotted[..end].into()).collect()
 }
@@ -89,7 +92,7 @@ pub fn match_ids(samples: &[String], ids: &[&str]) -> Matches {
         if matched.iter().all(Option::is_some) {
             break;
         }
-        let taken: BTreeSet<&str> = matched.iter().flatten().copied().collect();
+        let taken: HashSet<&str> = matched.iter().flatten().copied().collect();
         let mut candidates: HashMap<String, Vec<&str>> = HashMap::new();
         for (&id, rows) in &rows_of {
             // Part of a name that fills several rows is a group, not an id.
@@ -113,7 +116,7 @@ pub fn match_ids(samples: &[String], ids: &[&str]) -> Matches {
         }
     }
     Matches {
-        distinct: matched.iter().flatten().collect::<BTreeSet<_>>().len(),
+        distinct: distinct(matched.iter().flatten().copied()).len(),
         rows: matched.iter().map(|id| id.map_or(Vec::new(), |id| rows_of[id].clone())).collect(),
     }
 }

@@ -2,11 +2,13 @@
 
 mod cls;
 mod columns;
+mod dates;
 mod endpoints;
 mod events;
 mod follow_up;
 mod groups;
 mod join;
+mod levels;
 mod matching;
 mod patients;
 mod table;
@@ -17,7 +19,7 @@ pub use matching::loose_id;
 
 use super::review::{Decision, Reviewer};
 use super::roles::Input;
-use super::text::Document;
+use super::text::{Document, cell};
 use crate::data::{Notice, SampleSheet};
 use crate::error::Result;
 use join::Joiner;
@@ -38,6 +40,15 @@ impl RawColumn {
             columns.push(Self { name, cells: vec![String::new(); length] });
         }
         &mut columns[index]
+    }
+
+    /// The cells that could be numbers or dates.
+    fn present(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|text| !cell::is_placeholder(text))
+    }
+
+    fn labels(&self) -> Vec<Option<String>> {
+        self.cells.iter().map(|text| (!cell::is_missing(text)).then(|| text.clone())).collect()
     }
 }
 

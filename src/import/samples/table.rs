@@ -1,6 +1,6 @@
 //! One sample sheet as columns of text, in its own row order.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::RawColumn;
 use super::matching::match_ids;
@@ -19,7 +19,7 @@ pub struct Table<'a> {
     /// At least one, and all of the same length.
     pub columns: Vec<RawColumn>,
     /// The cells that had invisible characters after them.
-    pub padded: BTreeSet<String>,
+    pub padded: HashSet<String>,
 }
 
 impl<'a> Table<'a> {
@@ -29,7 +29,7 @@ impl<'a> Table<'a> {
         reviewer: &mut Reviewer,
     ) -> Result<Self> {
         let (mut columns, padded) = if Format::of(&document.head) == Format::Geo {
-            (geo_attributes(&document.head), BTreeSet::new())
+            (geo_attributes(&document.head), HashSet::new())
         } else {
             let grid = document.whole()?;
             let padded =

@@ -1,7 +1,5 @@
 //! Rows of cells, and the separator that they were cut at.
 
-use std::collections::BTreeMap;
-
 use super::cell;
 use super::records::{Fields, count_breaks, split_records};
 use super::stream::Text;
@@ -92,9 +90,10 @@ pub fn is_comment(record: &[u8]) -> bool {
 
 /// The most frequent of `values`, the largest if several are, and how often it occurs.
 pub fn mode(values: impl Iterator<Item = usize>) -> (usize, usize) {
-    let mut counts = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
-    counts.into_iter().max_by_key(|&(_, count)| count).unwrap_or((0, 0))
+    let mut values: Vec<usize> = values.collect();
+    values.sort_unstable();
+    let commonest = values.chunk_by(|a, b| a == b).max_by_key(|run| run.len());
+    commonest.map_or((0, 0), |run| (run[0], run.len()))
 }
 
 impl Grid {
@@ -102,8 +101,8 @@ impl Grid {
     pub fn of_head(text: &Text, least: usize) -> Result<Self> {
         let (start, is_whole) = text.start(|start| {
             let lines = start.split(|&byte| byte == b'\n' || byte == b'\r');
-            let rows = lines.filter(|line| !line.is_empty() && !is_comment(line)).count();
-            rows > least + if start.len() < 1 << 20 { 48 } else { 4 }
+            let mut rows = lines.filter(|line| !line.is_empty() && !is_comment(line));
+            rows.nth(least + if start.len() < 1 << 20 { 48 } else { 4 }).is_some()
         })?;
         text.limits.check_lines(&text.name, count_breaks(&start))?;
         let separator = if text.is_sheet() { b'\t' } else { find_separator(&start, is_whole) };
@@ -120,11 +119,9 @@ impl Grid {
     }
 
     fn new(text: &[u8], separator: u8, is_whole: bool, most_rows: usize) -> Self {
-        let mut records = Vec::new();
-        split_records(text, separator, is_whole, &mut 1, &mut records);
         let mut taken = 0;
-        let rows = (records.into_iter())
-            .map(|record| Row::new(&text[record.range], record.line, separator))
+        let rows = records(text, separator, is_whole)
+            .map(|(record, line)| Row::new(record, line, separator))
             .filter(|row| row.extent() > 0)
             .take_while(|row| {
                 taken += usize::from(!row.is_comment());
@@ -139,12 +136,24 @@ impl Grid {
     }
 }
 
+/// Each record and its line. They are split off in growing pieces, as often only a few are wanted.
+fn records(text: &[u8], separator: u8, is_whole: bool) -> impl Iterator<Item = (&[u8], usize)> {
+    let (mut unread, mut length, mut line) = (Some(text), 4096, 1);
+    let pieces = std::iter::from_fn(move || {
+        let rest = unread?;
+        let (piece, mut records) = (&rest[..length.min(rest.len())], Vec::new());
+        let is_last = piece.len() == rest.len();
+        let used = split_records(piece, separator, is_whole && is_last, &mut line, &mut records);
+        (unread, length) = ((!is_last).then(|| &rest[used..]), 2 * length);
+        Some(records.into_iter().map(move |record| (&piece[record.range], record.line)))
+    });
+    pieces.flatten()
+}
+
 /// The separator that cuts the most lines into the same number of fields.
 fn find_separator(text: &[u8], is_whole: bool) -> u8 {
-    let mut records = Vec::new();
-    let mut rate = |separator: u8| {
-        split_records(text, separator, is_whole, &mut 1, &mut records);
-        let lines = records.iter().map(|record| &text[record.range.clone()]);
+    let rate = |separator: u8| {
+        let lines = records(text, separator, is_whole).map(|(record, _)| record);
         let counts: Vec<usize> = (lines.filter(|line| !is_comment(line)).take(48))
             .map(|line| Fields::new(line, separator).count())
             .collect();
@@ -154,16 +163,11 @@ fn find_separator(text: &[u8], is_whole: bool) -> u8 {
         let is_tabbed = separator == b'\t' && 2 * cut().count() > counts.len();
         // In a list of one column, only a title or a header holds a separator.
         let is_stray = 2 * agreeing <= counts.len() - cut().count() && agreeing <= 2;
-        (
-            if is_tabbed {
-                usize::MAX
-            } else if is_stray {
-                0
-            } else {
-                agreeing
-            },
-            fields,
-        )
+        match (is_tabbed, is_stray) {
+            (true, _) => (usize::MAX, fields),
+            (false, true) => (0, fields),
+            (false, false) => (agreeing, fields),
+        }
     };
     let mut best = (b'\t', (0, 0));
     for separator in SEPARATORS {

@@ -1,10 +1,9 @@
 //! Finds the row of column names among titles, comments and data.
 
-use std::collections::BTreeSet;
-
 use super::grid::mode;
 use super::{Document, Grid, Row, cell};
 use crate::data::Notice;
+use crate::data::distinct::distinct;
 use crate::error::{Result, refuse};
 use crate::import::names;
 use crate::import::review::{Decision, Reviewer};
@@ -33,9 +32,8 @@ impl Header {
         };
 
         // Of several rows of words, such as groups above samples, the header has the most names.
-        let variety = |row: &Row| {
-            row.filled().collect::<BTreeSet<_>>().len() + usize::from(row.cell(0).is_empty())
-        };
+        let variety =
+            |row: &Row| distinct(row.filled()).len() + usize::from(row.cell(0).is_empty());
         let mut best = first;
         for index in (first + 1..rows.len()).take(SEARCHED_ROWS) {
             let row = &rows[index];

@@ -7,9 +7,12 @@ use calamine::{Data, Reader, Sheet, SheetType, SheetVisible, Xls, Xlsx};
 use zip::ZipArchive;
 
 use super::stream::{Text, unreadable};
+use crate::data::csv::{end_record, push_field};
+use crate::data::indices::pick;
 use crate::error::{Result, refuse, try_with_capacity};
 use crate::import::{Limits, Source};
 use crate::job::Job;
+use crate::math::order::arrange;
 
 /// The name and text of each sheet, hidden ones last.
 pub fn sheets<'a>(
@@ -101,6 +104,7 @@ struct Cells<'a> {
     places: Vec<Place>,
 }
 
+#[derive(Clone)]
 struct Place {
     row: u32,
     column: u32,
@@ -111,6 +115,12 @@ impl Cells<'_> {
     fn push(&mut self, (row, column): (u32, u32), value: &Data) -> Result<()> {
         let start = self.text.len();
         let written = match value {
+            Data::Float(number) if (1e-4..1e15).contains(&number.abs()) => {
+                // In this range it writes what `Display` does, in a fraction of the time.
+                let mut digits = zmij::Buffer::new();
+                let digits = digits.format_finite(*number).as_bytes();
+                self.text.write_all(digits.strip_suffix(b".0").unwrap_or(digits))
+            }
             Data::DateTime(moment) if moment.is_datetime() => {
                 let (year, month, day, ..) = moment.to_ymd_hms_milli();
                 write!(self.text, "{year}-{month:02}-{day:02}")
@@ -133,28 +143,35 @@ impl Cells<'_> {
 
     /// Each row is on the line of its number, so that messages point to the right one.
     fn into_text(mut self, name: &str) -> Result<Vec<u8>> {
-        self.places.sort_unstable_by_key(|place| (place.row, place.column));
-        self.places.dedup_by_key(|place| (place.row, place.column));
-        let columns = || self.places.iter().map(|place| place.column);
-        let (Some(left), Some(right)) = (columns().min(), columns().max()) else {
-            return Ok(Vec::new());
-        };
-        let rows = || self.places.chunk_by(|a, b| a.row == b.row);
-        self.limits.check_matrix(name, rows().count(), (right - left) as usize)?;
+        let position = |place: &Place| (place.row, place.column);
+        if !self.places.is_sorted_by(|a, b| position(a) < position(b)) {
+            let mut order = Vec::from_iter(0..self.places.len());
+            arrange(&mut order, &|a, b| position(&self.places[a]).cmp(&position(&self.places[b])));
+            self.places = pick(&self.places, &order);
+            self.places.dedup_by_key(|place| position(place));
+        }
+        let rows: Vec<&[Place]> = self.places.chunk_by(|a, b| a.row == b.row).collect();
+        let left = rows.iter().map(|places| places[0].column).min();
+        let right = rows.iter().map(|places| places[places.len() - 1].column).max();
+        let (Some(left), Some(right)) = (left, right) else { return Ok(Vec::new()) };
+        self.limits.check_matrix(name, rows.len(), (right - left) as usize)?;
 
-        let (mut text, mut lines) = (Vec::new(), 0);
-        for places in rows() {
+        let (mut text, mut lines) = (try_with_capacity(self.text.len() + self.places.len())?, 0);
+        for places in rows {
             let row = places[0].row as usize;
             self.limits.check_lines(name, row)?;
             text.resize(text.len() + row - lines, b'\n');
             lines = row + 1;
-            let mut places = places.iter().peekable();
-            let fields = (left..=right).map(|column| {
-                let place = places.next_if(|place| place.column == column);
-                place.map_or(&[][..], |place| &self.text[place.text.clone()])
-            });
-            let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(&mut text);
-            writer.write_record(fields).map_err(|error| unreadable(self.file, error))?;
+            let (start, mut column) = (text.len(), left);
+            for place in places {
+                if place.column > column {
+                    text.resize(text.len() + (place.column - column) as usize, b'\t');
+                }
+                push_field(&self.text[place.text.clone()], b'\t', &mut text);
+                column = place.column.saturating_add(1);
+            }
+            text.resize(text.len() + (right - places[places.len() - 1].column) as usize, b'\t');
+            end_record(start, &mut text);
         }
         Ok(text)
     }

@@ -1,9 +1,11 @@
 //! Progress, cancellation, random streams and the parallel loops that respect all three.
 
+mod overlap;
 mod parallel;
 mod random;
 mod threads;
 
+pub use overlap::beside;
 pub use random::{DEFAULT_SEED, Random};
 pub use threads::share_out;
 

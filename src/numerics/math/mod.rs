@@ -2,6 +2,7 @@
 
 pub mod cdf;
 pub mod cholesky;
+pub mod columns;
 pub mod eigen;
 pub mod lanes;
 pub mod logarithm;
@@ -10,6 +11,7 @@ pub mod minimize;
 pub mod moments;
 pub mod order;
 pub mod product;
+pub mod raster;
 mod reshape;
 pub mod special;
 pub mod student;

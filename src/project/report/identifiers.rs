@@ -3,7 +3,7 @@
 //! Most ids are hidden wherever they stand. A plain one such as `17` or `A` also occurs as a count
 //! or a word, so it is hidden only where it stands as a name.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::{Cohort, Finding};
 use crate::data::{Column, RowKind, Table, Values};
@@ -22,8 +22,8 @@ const MOST_GROUPS: usize = 12;
 #[derive(Default)]
 pub struct Identifiers {
     ids: HashSet<String>,
-    /// Those of the ids, in bytes.
-    lengths: BTreeSet<usize>,
+    /// Those of the ids, in bytes, in rising order.
+    lengths: Vec<usize>,
     /// The sheet's columns of ids, in lower case.
     columns: Vec<String>,
     samples: usize,
@@ -52,7 +52,9 @@ impl Identifiers {
         // A TCGA barcode begins with the patient's own id.
         let patient = id.get(..12).filter(|_| id.starts_with("TCGA"));
         for id in patient.into_iter().chain([id]).filter(|id| !id.is_empty()) {
-            self.lengths.insert(id.len());
+            if let Err(place) = self.lengths.binary_search(&id.len()) {
+                self.lengths.insert(place, id.len());
+            }
             self.ids.insert(id.into());
         }
     }

@@ -5,6 +5,7 @@ use super::html::{Html, html};
 use super::identifiers::{HIDDEN, Identifiers, lists_samples, speaks_of_samples};
 use crate::data::{Column, NumberStyle, RowKind, Table, Values, words};
 use crate::figure::{Theme, series_colors};
+use crate::math::order::ascending;
 
 const MOST_ROWS: usize = 20;
 /// As many as fit across a printed page.
@@ -94,7 +95,7 @@ fn top_rows(table: &Table) -> (Vec<usize>, bool) {
         table.column("p_value").filter(|_| table.rows == RowKind::Genes || rows.len() > MOST_ROWS);
     if let Some(p_values) = p_values {
         // Without its sign, NaN is above every number.
-        rows.sort_by_key(|&row| p_values.number(row).abs().to_bits());
+        rows = ascending(&Vec::from_iter(rows.iter().map(|&row| p_values.number(row).abs())));
     }
     rows.truncate(MOST_ROWS);
     (rows, p_values.is_some())

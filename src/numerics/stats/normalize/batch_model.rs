@@ -3,9 +3,8 @@
 //! Both are categories, so the count, sum and sum of squares in each of their combinations say all
 //! that matters, and the batch effects drop out of the normal equations.
 
-use std::collections::BTreeMap;
-
 use crate::math::cholesky::Cholesky;
+use crate::math::order::arrange;
 
 /// The samples that share a batch and a group.
 pub(super) struct Cell {
@@ -31,17 +30,16 @@ pub enum DesignFault {
 }
 
 impl BatchDesign {
-    /// `members` are (sample, batch, group). Batches and groups count from 0 without gaps.
-    pub fn new(
-        members: impl IntoIterator<Item = (usize, usize, usize)>,
-    ) -> Result<Self, DesignFault> {
-        let mut by_cell: BTreeMap<(usize, usize), Vec<usize>> = BTreeMap::new();
-        for (sample, batch, group) in members {
-            by_cell.entry((batch, group)).or_default().push(sample);
-        }
-        let cells: Vec<Cell> = (by_cell.into_iter())
-            .map(|((batch, group), samples)| Cell { batch, group, samples })
-            .collect();
+    /// Takes the batch and the group of each of `samples`. Both count from 0 without gaps.
+    pub fn new(samples: &[usize], batch: &[usize], group: &[usize]) -> Result<Self, DesignFault> {
+        let key = |member: usize| (batch[member], group[member]);
+        let mut order = Vec::from_iter(0..samples.len());
+        arrange(&mut order, &|a, b| key(a).cmp(&key(b)));
+        let cell = |members: &[usize]| {
+            let (batch, group) = key(members[0]);
+            Cell { batch, group, samples: members.iter().map(|&member| samples[member]).collect() }
+        };
+        let cells: Vec<Cell> = order.chunk_by(|&a, &b| key(a) == key(b)).map(cell).collect();
         let batches = cells.iter().map(|cell| cell.batch + 1).max().unwrap_or(1);
         let groups = cells.iter().map(|cell| cell.group + 1).max().unwrap_or(1);
 
@@ -49,7 +47,7 @@ impl BatchDesign {
         if !complete.factor(&cells, cells.iter().map(|cell| cell.samples.len() as f64)) {
             return Err(DesignFault::Confounded);
         }
-        if cells.iter().map(|cell| cell.samples.len()).sum::<usize>() < batches + groups {
+        if samples.len() < batches + groups {
             return Err(DesignFault::Saturated);
         }
         Ok(Self { cells, batch_sizes: complete.table.batch_sizes.clone(), groups, complete })

@@ -12,27 +12,24 @@ use crate::math::Matrix;
 ///
 /// Nothing is corrected unless at least two genes can be, since the priors need their spread.
 pub fn combat(values: &mut Matrix, design: &BatchDesign, job: &Job) -> Result<Vec<bool>> {
+    let survey = Survey::of(values, design, &job.part(0.4))?;
     // As in sva, the pooled variance has divisor n, or n - 1 in all genes if any value is missing.
-    let mut lost_degrees = 0.0;
-    let mut survey = Survey::of(values, design, lost_degrees, &job.part(0.4))?;
-    if survey.has_missing {
-        lost_degrees = 1.0;
-        survey = Survey::of(values, design, lost_degrees, &job.part(0.0))?;
-    }
-    if survey.priors[0].genes < 2.0 {
+    let lost_degrees = usize::from(survey.has_missing);
+    let priors = &survey.priors[lost_degrees];
+    if priors[0].genes < 2.0 {
         return Ok(vec![false; values.rows()]);
     }
 
     let means_only = design.corrects_means_only();
     let samples = values.columns();
-    let scratch = || (GeneFit::new(design), Vec::with_capacity(survey.priors.len()));
+    let scratch = || (GeneFit::new(design), Vec::with_capacity(priors.len()));
     job.part(0.6).for_each_row(values.values_mut(), samples, scratch, |(fit, found), _, row| {
         if !fit.fit(row) {
             return;
         }
         let standard = Standard::of(fit, design, lost_degrees);
         found.clear();
-        found.extend(standard.effects(fit).zip(&survey.priors).map(|(effect, prior)| {
+        found.extend(standard.effects(fit).zip(priors).map(|(effect, prior)| {
             let (shift, variance) = prior.shrink(effect, means_only);
             (shift * standard.deviation, variance.sqrt().recip())
         }));
@@ -62,7 +59,7 @@ struct Effect {
 }
 
 impl Standard {
-    fn of(fit: &GeneFit, design: &BatchDesign, lost_degrees: f64) -> Self {
+    fn of(fit: &GeneFit, design: &BatchDesign, lost_degrees: usize) -> Self {
         let (mut weighted, mut samples, mut count, mut squares) = (0.0, 0.0, 0.0, 0.0);
         for (batch, size) in fit.batches.iter().zip(&design.batch_sizes) {
             weighted += size * batch.mean;
@@ -70,7 +67,8 @@ impl Standard {
             count += batch.count;
             squares += batch.squares;
         }
-        Self { mean: weighted / samples, deviation: (squares / (count - lost_degrees)).sqrt() }
+        let deviation = (squares / (count - lost_degrees as f64)).sqrt();
+        Self { mean: weighted / samples, deviation }
     }
 
     fn effects(&self, fit: &GeneFit) -> impl Iterator<Item = Effect> {
@@ -89,15 +87,16 @@ impl Effect {
 }
 
 struct Survey {
-    priors: Vec<Prior>,
+    /// Each batch's, for either number of lost degrees of freedom: only the whole pass tells which.
+    priors: [Vec<Prior>; 2],
     correctable: Vec<bool>,
     has_missing: bool,
 }
 
 impl Survey {
-    fn of(values: &Matrix, design: &BatchDesign, lost_degrees: f64, job: &Job) -> Result<Self> {
+    fn of(values: &Matrix, design: &BatchDesign, job: &Job) -> Result<Self> {
         let empty = |genes: usize| Self {
-            priors: vec![Prior::default(); design.batch_sizes.len()],
+            priors: [(); 2].map(|()| vec![Prior::default(); design.batch_sizes.len()]),
             correctable: Vec::with_capacity(genes),
             has_missing: false,
         };
@@ -109,9 +108,11 @@ impl Survey {
                 block.correctable.push(is_correctable);
                 if is_correctable {
                     block.has_missing |= fit.has_missing;
-                    let standard = Standard::of(fit, design, lost_degrees);
-                    for (prior, effect) in block.priors.iter_mut().zip(standard.effects(fit)) {
-                        prior.add(&Prior::of(effect));
+                    for (lost_degrees, priors) in block.priors.iter_mut().enumerate() {
+                        let standard = Standard::of(fit, design, lost_degrees);
+                        for (prior, effect) in priors.iter_mut().zip(standard.effects(fit)) {
+                            prior.add(&Prior::of(effect));
+                        }
                     }
                 }
             }
@@ -119,7 +120,8 @@ impl Survey {
         })?;
         let mut whole = empty(values.rows());
         for block in blocks {
-            whole.priors.iter_mut().zip(&block.priors).for_each(|(sum, part)| sum.add(part));
+            let pairs = whole.priors.iter_mut().flatten().zip(block.priors.iter().flatten());
+            pairs.for_each(|(sum, part)| sum.add(part));
             whole.correctable.extend(block.correctable);
             whole.has_missing |= block.has_missing;
         }

@@ -1,5 +1,6 @@
 //! Library sizes, and log2 counts per million.
 
+use super::View;
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::logarithm::log2_in_place;
@@ -24,18 +25,13 @@ impl CompensatedSum {
     }
 }
 
-/// Each sample's total over the genes that `read(gene, row)` gives, without missing counts.
-pub fn library_sizes(
-    (genes, samples): (usize, usize),
-    read: impl Fn(usize, &mut [f64]) + Sync,
-    job: &Job,
-) -> Result<Vec<f64>> {
-    let scratch = || vec![0.0; samples];
-    let blocks = job.map_blocks(genes, 1024, scratch, |row, block| {
+/// Each sample's total, without missing counts.
+pub(super) fn library_sizes(counts: &View, job: &Job) -> Result<Vec<f64>> {
+    let samples = counts.columns().len();
+    let blocks = job.map_blocks(counts.gene_count(), 1024, Vec::new, |scratch, block| {
         let mut totals = vec![CompensatedSum::default(); samples];
         for gene in block {
-            read(gene, row);
-            for (total, &count) in totals.iter_mut().zip(row.iter()) {
+            for (total, &count) in totals.iter_mut().zip(counts.row(gene, scratch)) {
                 total.add(if count > 0.0 { count } else { 0.0 });
             }
         }

@@ -35,9 +35,10 @@ fn map_samples<S>(
     scratch: impl Fn() -> S + Send + Sync,
     work: impl Fn(&mut S, usize, &[f64]) -> f64 + Sync,
 ) -> Result<Vec<f64>> {
-    const WIDTH: usize = 4;
-    let scratch = || (scratch(), vec![0.0; WIDTH * counts.rows()]);
-    let blocks = job.map_blocks(counts.columns(), WIDTH, scratch, |(scratch, copy), block| {
+    // Neighbours share cache lines, but the threads need enough blocks to finish together.
+    let width = (counts.columns() / 16).clamp(1, 8);
+    let scratch = || (scratch(), vec![0.0; width * counts.rows()]);
+    let blocks = job.map_blocks(counts.columns(), width, scratch, |(scratch, copy), block| {
         counts.read_columns(block.clone(), copy);
         let columns = block.zip(copy.chunks_exact(counts.rows()));
         columns.map(|(sample, column)| work(scratch, sample, column)).collect::<Vec<f64>>()
