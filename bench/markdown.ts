@@ -18,6 +18,6 @@ export function fixed(value: number | undefined, digits: number, unit = ""): str
   return value === undefined || Number.isNaN(value) ? "" : value.toFixed(digits) + unit;
 }
 
-export function sizeText({ genes, samples }: Cohort): string {
+export function sizeText({ genes, samples }: Pick<Cohort, "genes" | "samples">): string {
   return `${genes.toLocaleString("en")} x ${samples}`;
 }

@@ -5,7 +5,20 @@ import type { Browser, Page } from "@playwright/test";
 /** What the benchmark needs of the catalog. */
 export interface Analysis {
   about: { id: string; topic: string };
-  options: { name: string; needed: boolean; guessed: boolean; in_example: unknown }[];
+  options: OptionSpec[];
+}
+
+export interface OptionSpec {
+  name: string;
+  list: boolean;
+  needed: boolean;
+  guessed: boolean;
+  in_example: unknown;
+}
+
+interface Result {
+  /** Columns by name, for each table. */
+  tables: Record<string, Record<string, unknown[]>>;
 }
 
 declare global {
@@ -13,7 +26,7 @@ declare global {
     ready: Promise<void>;
     analyses: Analysis[];
     load(files: Record<string, File[]>, options: object): Promise<unknown>;
-    run(analysis: string, options: object, watch?: { signal: AbortSignal }): Promise<unknown>;
+    run(analysis: string, options: object, watch?: { signal: AbortSignal }): Promise<Result>;
     memory(): Promise<number>;
   };
   /** The files that `pick` last gave to the page, by role. */

@@ -20,6 +20,8 @@ const { values: flags, positionals: names } = parseArgs({
     threads: { type: "string", default: "2" },
     pages: { type: "string", default: "3" },
     sizes: { type: "string", default: "small,usual" },
+    cohort: { type: "string" },
+    column: { type: "string", multiple: true, default: [] },
     limit: { type: "string", default: "20" },
     peers: { type: "boolean", default: true },
     command: { type: "boolean", default: true },
@@ -34,9 +36,12 @@ const site = { browser, address, threads: Number(flags.threads) };
 const isNamed = (name: string) => names.length === 0 || names.includes(name);
 const chosen = workloads.filter(({ name }) => isNamed(name));
 
-if (flags.features) {
+const hasFeatures = flags.features || flags.cohort !== undefined;
+if (hasFeatures) {
   await timeFeatures(site, {
     sizes: flags.sizes.split(","),
+    folder: flags.cohort,
+    columns: flags.column,
     // A feature answers to its whole name and to each word of it.
     isWanted: (name) => [name, ...name.split(" ")].some(isNamed),
     limitSeconds: Number(flags.limit),
@@ -47,7 +52,6 @@ if (flags.scaling) {
   if (chosen.length > 0) await scale(site, chosen, Number(flags.pages));
   if (isNamed("download")) printDownload();
 }
-if (!flags.features && !flags.scaling)
-  await compare(site, chosen, Number(flags.pages), flags.peers);
+if (!hasFeatures && !flags.scaling) await compare(site, chosen, Number(flags.pages), flags.peers);
 await browser.close();
 server.close();

@@ -1,30 +1,19 @@
 // Every analysis of the catalog, with its default options.
 
-import { type Cohort, filesOf } from "../cohorts.ts";
 import type { Analysis } from "../page.ts";
 import { flagsOf } from "./command.ts";
 import type { Feature } from "./feature.ts";
+import type { Study } from "./study.ts";
 
-/** For the options that have no default, or whose guess the sheet would leave open. */
-const COLUMNS: Record<string, string> = {
-  group: "group",
-  time: "time",
-  event: "event",
-  pair: "pair",
-  role: "role",
-  stratum: "stratum",
-  with: "age",
-};
+/** The length of a list of genes that an analysis cannot do without. */
+const LISTED_GENES = 100;
 
-const genes = (count: number) => Array.from({ length: count }, (_, gene) => `G${20 * gene}`);
-
-export function analyses(catalog: Analysis[], cohort: Cohort): Feature[] {
-  return catalog.map((analysis) => running(analysis.about.id, analysis, cohort));
+export function analyses(catalog: Analysis[], study: Study): Feature[] {
+  return catalog.map((analysis) => running(analysis.about.id, analysis, study));
 }
 
 /** Counts take another path through these. */
-export function analysesOfCounts(catalog: Analysis[], cohort: Cohort): Feature[] {
-  const counts: Cohort = { ...cohort, scale: "counts" };
+export function analysesOfCounts(catalog: Analysis[], counts: Study): Feature[] {
   return catalog
     .filter(({ about }) => ["prepare", "differential", "compare-methods"].includes(about.id))
     .map((analysis) => running(`${analysis.about.id} counts`, analysis, counts));
@@ -34,30 +23,32 @@ export function isSimulation({ about }: Analysis): boolean {
   return about.topic === "Simulations";
 }
 
-function running(name: string, analysis: Analysis, cohort: Cohort): Feature {
+function running(name: string, analysis: Analysis, study: Study): Feature {
   const { id } = analysis.about;
-  const options = optionsOf(analysis);
+  const options = optionsOf(analysis, study);
   return {
     name: `run ${name}`,
     async inPage(tab) {
-      await tab.hold(cohort);
+      await tab.hold(study);
       return () => tab.run(id, options);
     },
     shows: ".result",
     command(out) {
-      const { expression, samples, sets } = filesOf(cohort);
+      const { sets = [], ...files } = study.files();
       const takesSets = analysis.options.some(({ name }) => name === "sets");
-      const files = { expression, samples, scale: cohort.scale, sets: takesSets ? sets : [] };
-      return [id, ...flagsOf({ ...(isSimulation(analysis) ? {} : files), ...options, out })];
+      const data = { ...files, ...study.shared, sets: takesSets ? sets : [] };
+      return [id, ...flagsOf({ ...(isSimulation(analysis) ? {} : data), ...options, out })];
     },
   };
 }
 
-function optionsOf({ options }: Analysis): Record<string, unknown> {
-  const given = options.flatMap(({ name, needed, guessed, in_example }): [string, unknown][] => {
+function optionsOf({ options }: Analysis, study: Study): Record<string, unknown> {
+  const given = options.flatMap((option): [string, unknown][] => {
+    const { name, list, needed, in_example } = option;
     if (name === "genes" && Array.isArray(in_example))
-      return [[name, genes(needed ? 100 : in_example.length)]];
-    return (needed || guessed) && name in COLUMNS ? [[name, COLUMNS[name]]] : [];
+      return [[name, study.genes(needed ? LISTED_GENES : in_example.length)]];
+    const column = study.column(option);
+    return column ? [[name, list ? column.split(",") : column]] : [];
   });
   return Object.fromEntries(given);
 }

@@ -4,14 +4,16 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { output, root, run } from "../../scripts/shell.ts";
+import { Refusal } from "./feature.ts";
 
-export interface CommandCost {
+interface CommandCost {
   /** The whole process: reading, the analysis and writing. */
   seconds: number;
   /** NaN without GNU time. */
   megabytes: number;
 }
 
+const REFUSED = 2;
 const TIMED_OUT = 124;
 
 export function commandPath(): string {
@@ -34,7 +36,8 @@ export function costOfCommand(program: string, words: string[], limit: number): 
   if (error) throw error;
   const lines = stderr.trim().split("\n");
   const kibibytes = hasGnuTime ? Number(lines.pop()) : Number.NaN;
-  if (status !== 0) throw new Error(lines.at(-1));
+  if (status === REFUSED) throw new Refusal(lines.at(-1));
+  if (status !== 0) throw new Error(lines.join(" ") || `ended with ${status}`);
   return { seconds, megabytes: (kibibytes * 1024) / 1e6 };
 }
 

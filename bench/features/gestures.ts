@@ -7,21 +7,23 @@ import type { Tab } from "./tab.ts";
 export const WHOLE_GENOME = untidy(60_000, 12);
 
 const REPEATS = 6;
+const GRID = ".grid";
 const PICTURE = ".chart .picture";
 
 type Gesture = (turn: number) => Promise<unknown>;
 
 /** `ready` gets a page that shows a differential analysis. Each gesture is timed until it shows. */
-function gesture(name: string, ready: (tab: Tab) => Gesture | Promise<Gesture>): Feature {
+function gesture(
+  name: string,
+  inSight: string,
+  ready: (tab: Tab) => Gesture | Promise<Gesture>,
+): Feature {
   return {
     name,
     repeats: REPEATS,
     async inPage(tab) {
       await tab.show(WHOLE_GENOME, "differential", { group: "group" });
-      await tab.page
-        .locator(name.startsWith("table") ? ".grid" : PICTURE)
-        .first()
-        .scrollIntoViewIfNeeded();
+      await tab.page.locator(inSight).first().scrollIntoViewIfNeeded();
       const once = await ready(tab);
       return async () => {
         for (let turn = 0; turn < REPEATS; turn++) {
@@ -36,11 +38,13 @@ function gesture(name: string, ready: (tab: Tab) => Gesture | Promise<Gesture>):
 export const gestures: Feature[] = [
   gesture(
     "table sort",
+    GRID,
     (tab) => (turn) => tab.press(`.grid th:nth-child(${(turn % 3) + 1}) button`),
   ),
 
   gesture(
     "table search",
+    GRID,
     ({ page }) =>
       (turn) =>
         page.fill(".search input", "g12345".slice(0, turn + 1)),
@@ -48,6 +52,7 @@ export const gestures: Feature[] = [
 
   gesture(
     "table scroll",
+    GRID,
     ({ page }) =>
       (turn) =>
         page.evaluate(
@@ -58,10 +63,11 @@ export const gestures: Feature[] = [
 
   gesture(
     "table pick",
+    PICTURE,
     (tab) => (turn) => redrawn(tab.page, () => tab.press(`.grid tbody tr:nth-child(${turn + 1})`)),
   ),
 
-  gesture("figure hover", async ({ page }) => {
+  gesture("figure hover", PICTURE, async ({ page }) => {
     const spots = await twoMarks(page);
     return async (turn) => {
       const { x = 0, y = 0, label } = spots[turn % 2] ?? {};
@@ -73,7 +79,7 @@ export const gestures: Feature[] = [
     };
   }),
 
-  gesture("figure zoom", async ({ page }) => {
+  gesture("figure zoom", PICTURE, async ({ page }) => {
     const at = await positions(page);
     // A wide drag, so that most points stay in sight.
     return () =>

@@ -9,7 +9,7 @@ import type { Tab } from "./tab.ts";
 /** Getting ready may load a cohort and run several analyses. */
 const LIMITS_TO_GET_READY = 4;
 
-export interface PageCost {
+interface PageCost {
   seconds: number;
   /** From the end of the step until all that it leads to is on the screen. */
   drawingSeconds: number;

@@ -1,15 +1,17 @@
 // The page that features share, for as long as that does not change what is measured.
 
 import type { Page } from "@playwright/test";
-import { type Cohort, filesOf } from "../cohorts.ts";
+import type { Cohort } from "../cohorts.ts";
 import { openPage, pick, type Site } from "../page.ts";
+import { Refusal } from "./feature.ts";
+import { type Study, simulated } from "./study.ts";
 
 /** The engine's memory never shrinks, so growth would hide the peak of the next feature. */
 const GROWTH_ALLOWED = 1.25;
 
 export class Tab {
   private opened: Page | undefined;
-  private held: { cohort: Cohort; bytes: number } | undefined;
+  private held: { key: string; bytes: number } | undefined;
 
   constructor(readonly site: Site) {}
 
@@ -32,17 +34,14 @@ export class Tab {
     return this.opened;
   }
 
-  /** Shows the data screen, with the cohort read and prepared. */
-  async hold(cohort: Cohort): Promise<Page> {
-    if (this.held?.cohort !== cohort || (await this.memory()) > GROWTH_ALLOWED * this.held.bytes) {
-      const { expression, samples, sets } = filesOf(cohort);
-      await pick(await this.fresh(), {
-        expression: [expression],
-        samples: [samples],
-        sets: [sets],
-      });
-      await this.page.evaluate(({ scale }) => ogive.load(picked, { scale }), cohort);
-      this.held = { cohort, bytes: await this.memory() };
+  /** Shows the data screen, with the files read and prepared. */
+  async hold({ files, shared }: Pick<Study, "files" | "shared">): Promise<Page> {
+    const paths = files();
+    const key = JSON.stringify([paths, shared]);
+    if (this.held?.key !== key || (await this.memory()) > GROWTH_ALLOWED * this.held.bytes) {
+      await pick(await this.fresh(), paths);
+      await this.page.evaluate((shared) => ogive.load(picked, shared), shared);
+      this.held = { key, bytes: await this.memory() };
     }
     await this.goTo("data");
     await this.drawn("main .preparation");
@@ -51,17 +50,23 @@ export class Tab {
 
   /** Shows the result of an analysis. */
   async show(cohort: Cohort, analysis: string, options: object = {}): Promise<Page> {
-    await this.hold(cohort);
+    await this.hold(simulated(cohort));
     await this.run(analysis, options);
     await this.drawn(".result");
     return this.page;
   }
 
-  run(analysis: string, options: object): Promise<void> {
-    return this.page.evaluate(
-      async ({ analysis, options }) => void (await ogive.run(analysis, options)),
+  async run(analysis: string, options: object): Promise<void> {
+    const failure = await this.page.evaluate(
+      ({ analysis, options }) =>
+        ogive.run(analysis, options).then(
+          () => null,
+          ({ message }: Error) => message,
+        ),
       { analysis, options },
     );
+    if (failure === null) return;
+    throw failure.startsWith("The engine stopped") ? new Error(failure) : new Refusal(failure);
   }
 
   goTo(screen: string): Promise<void> {

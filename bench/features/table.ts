@@ -8,15 +8,20 @@ import { fixed, printHeadings, printRow, sizeText } from "../markdown.ts";
 import { blockedText, type Site } from "../page.ts";
 import { analyses, analysesOfCounts, isSimulation } from "./analyses.ts";
 import { costOfCommand } from "./command.ts";
-import { type Feature, SIZES } from "./feature.ts";
+import { type Feature, Refusal, SIZES } from "./feature.ts";
 import { gestures, WHOLE_GENOME } from "./gestures.ts";
-import { imports, startUp } from "./imports.ts";
+import { importOf, imports, startUp } from "./imports.ts";
 import { costInPage } from "./measure.ts";
 import { saving } from "./saving.ts";
+import { inFolder, simulated } from "./study.ts";
 import { Tab } from "./tab.ts";
 
 export interface Settings {
   sizes: string[];
+  /** Holds a cohort to time in place of the simulated ones. */
+  folder: string | undefined;
+  /** Its options, each as `option=name`. */
+  columns: string[];
   isWanted: (name: string) => boolean;
   /** For each cell. */
   limitSeconds: number;
@@ -44,19 +49,29 @@ export async function timeFeatures(site: Site, settings: Settings): Promise<void
 
   async function print(size: string, features: Feature[]) {
     for (const feature of features.filter(({ name }) => settings.isWanted(name))) {
-      const inPage = await pageCells(tab, feature, settings);
-      printRow([feature.name, size, ...inPage, ...commandCells(feature, site, settings)]);
+      const cells = feature.obstacle
+        ? failed(new Refusal(feature.obstacle), [...IN_PAGE, ...ON_COMMAND_LINE])
+        : [...(await pageCells(tab, feature, settings)), ...commandCells(feature, site, settings)];
+      printRow([feature.name, size, ...cells]);
     }
   }
 
+  const own = settings.folder && (await inFolder(settings.folder, settings.columns, ofData, tab));
   printHeadings(["Feature", "Size", ...IN_PAGE, ...ON_COMMAND_LINE]);
-  await print("", [startUp, ...analyses(catalog.filter(isSimulation), cohortOf("small"))]);
+  if (own) {
+    await print(own.size, [importOf(own), ...analyses(ofData, own)]);
+    return tab.close();
+  }
+  await print("", [
+    startUp,
+    ...analyses(catalog.filter(isSimulation), simulated(cohortOf("small"))),
+  ]);
   await print(sizeText(WHOLE_GENOME), gestures);
   for (const cohort of cohorts) {
     await print(sizeText(cohort), [
       ...imports(cohort),
-      ...analyses(ofData, cohort),
-      ...analysesOfCounts(ofData, cohort),
+      ...analyses(ofData, simulated(cohort)),
+      ...analysesOfCounts(ofData, simulated({ ...cohort, scale: "counts" })),
       ...saving(cohort),
     ]);
   }
@@ -73,7 +88,7 @@ async function pageCells(tab: Tab, feature: Feature, { limitSeconds }: Settings)
     ];
   } catch (error) {
     // It may still be working.
-    await tab.close();
+    if (!(error instanceof Refusal)) await tab.close();
     return failed(error, IN_PAGE);
   }
 }
@@ -94,8 +109,8 @@ function commandCells(feature: Feature, { threads }: Site, { command, limitSecon
 
 /** The reason, in the first of the columns. */
 function failed(error: unknown, columns: string[]): string[] {
-  const [line = ""] = String(error instanceof Error ? error.message : error).split("\n");
-  return columns.map((_, column) =>
-    column === 0 ? line.replace("page.evaluate: Error: ", "") : "",
-  );
+  const message = String(error instanceof Error ? error.message : error);
+  const [sentence = ""] = message.replace(/^(page.evaluate: )?error: /i, "").split(/\n|\. /);
+  const reason = error instanceof Refusal ? `cannot run: ${sentence}` : sentence;
+  return columns.map((_, column) => (column === 0 ? reason.replaceAll("|", "\\|") : ""));
 }
