@@ -52,7 +52,7 @@ export function scriptingInterface(ready: Promise<void>) {
       setTimeout(() => {
         if (!analysis || result.recipe.inputs !== inputs.value) return;
         clearSelection();
-        analysis.options.value = own;
+        analysis.setOptions(own);
         analysis.result.set(result);
         goTo(id);
       });

@@ -1,6 +1,15 @@
 // Figures and tables: how they are shown, and how the keyboard and fingers work them.
 
-import { drop, expect, inEveryWorker, matrixText, open, openAnalysis, test } from "./support.js";
+import {
+  drop,
+  expect,
+  inEveryWorker,
+  matrixText,
+  open,
+  openAnalysis,
+  openExample,
+  test,
+} from "./support.js";
 
 /** Shows the shapes of some genes, and gives the figure with a point for each. */
 async function genesFigure(page, genes) {
@@ -87,50 +96,88 @@ test("a table sorts as a plain comparison would, with missing values last", asyn
   }
 });
 
-test("a figure that is shown in layers looks as it does in one piece", async ({ page, host }) => {
-  // Keeps the whole text of what the worker cuts up.
-  await inEveryWorker(page, () => {
-    const { decode } = TextDecoder.prototype;
-    TextDecoder.prototype.decode = function (...given) {
-      const text = decode.apply(this, given);
-      if (text.startsWith("<svg")) new BroadcastChannel("figures").postMessage(text);
-      return text;
-    };
-  });
-  await open(page, host.url);
-  await page.evaluate(
-    async (text) => {
-      window.figures = new BroadcastChannel("figures");
-      figures.onmessage = ({ data }) => Object.assign(window, { whole: data });
-      await ogive.load({ expression: new File([text], "matrix.csv") }, { scale: "log" });
-      await ogive.run("heatmap", { top: 600 });
-    },
-    matrixText(600, 200),
-  );
-  const images = page.locator(".picture img");
-  await expect(images).toHaveCount(3);
-  await page.waitForFunction(() => window.whole);
-
-  const difference = await images.evaluateAll(async (layers) => {
-    const single = new Image();
-    single.src = URL.createObjectURL(new Blob([whole], { type: "image/svg+xml" }));
-    await single.decode();
-    const size = [2 * single.width, 2 * single.height];
-    const pixels = (placed) => {
-      const canvas = new OffscreenCanvas(...size).getContext("2d");
-      canvas.fillStyle = "white";
-      canvas.fillRect(0, 0, ...size);
-      for (const [image, place] of placed) canvas.drawImage(image, ...place);
-      return canvas.getImageData(0, 0, ...size).data;
-    };
-    const placeOf = ({ left, top, width, height }) =>
-      [left, top, width, height].map((length) => 2 * Number.parseFloat(length));
-    const expected = pixels([[single, [0, 0, ...size]]]);
-    const found = pixels(layers.map((image) => [image, placeOf(image.style)]));
-    return found.filter((level, at) => Math.abs(level - expected[at]) > 64).length / found.length;
-  });
+/** At most a `share` of the pixels may differ by more than `levels` of 255. */
+const LAYERED = {
   // Lines that share a pixel are smoothed together once they are one path.
-  expect(difference).toBeLessThan(0.005);
+  "a heatmap": {
+    run: ["heatmap", { top: 600 }],
+    repeated: "<polyline",
+    layers: 3,
+    levels: 64,
+    share: 0.005,
+  },
+  "a scatter plot": { run: ["pca", {}], repeated: "<circle", layers: 1, levels: 32, share: 0.0005 },
+};
+for (const [kind, { run, repeated, layers, levels, share }] of Object.entries(LAYERED)) {
+  test(`${kind} is shown in layers that look as it does in one piece`, async ({ page, host }) => {
+    // Keeps the whole text of what the worker cuts up.
+    await inEveryWorker(page, () => {
+      const { decode } = TextDecoder.prototype;
+      TextDecoder.prototype.decode = function (...given) {
+        const text = decode.apply(this, given);
+        if (text.startsWith("<svg")) new BroadcastChannel("figures").postMessage(text);
+        return text;
+      };
+    });
+    await open(page, host.url);
+    await page.evaluate(
+      async ([text, run]) => {
+        window.figures = new BroadcastChannel("figures");
+        window.drawn = [];
+        figures.onmessage = ({ data }) => drawn.push(data);
+        await ogive.load({ expression: new File([text], "matrix.csv") }, { scale: "log" });
+        await ogive.run(...run);
+      },
+      [matrixText(600, 200), run],
+    );
+    const images = page.locator(".picture").first().locator("img");
+    await expect(images).toHaveCount(layers);
+    await page.waitForFunction(() => drawn.length > 0);
+    expect(
+      await page.evaluate((element) => drawn[0].split(element).length, repeated),
+    ).toBeGreaterThan(200);
+
+    const difference = await images.evaluateAll(async (shown, levels) => {
+      const single = new Image();
+      single.src = URL.createObjectURL(new Blob([drawn[0]], { type: "image/svg+xml" }));
+      await single.decode();
+      const size = [2 * single.width, 2 * single.height];
+      const pixels = (placed) => {
+        const canvas = new OffscreenCanvas(...size).getContext("2d");
+        canvas.fillStyle = "white";
+        canvas.fillRect(0, 0, ...size);
+        for (const [image, place] of placed) canvas.drawImage(image, ...place);
+        return canvas.getImageData(0, 0, ...size).data;
+      };
+      const placeOf = ({ left, top, width, height }) =>
+        [left, top, width, height].map((length) => 2 * Number.parseFloat(length));
+      const expected = pixels([[single, [0, 0, ...size]]]);
+      const found = pixels(shown.map((image) => [image, placeOf(image.style)]));
+      return (
+        found.filter((level, at) => Math.abs(level - expected[at]) > levels).length / found.length
+      );
+    }, levels);
+    expect(difference).toBeLessThan(share);
+  });
+}
+
+test("a figure that is out of sight marks the picked gene once it is seen", async ({ app }) => {
+  await openExample(app);
+  await openAnalysis(app, "differential");
+  const figure = app.locator('[data-name="mean-variance"] .picture');
+  const source = () => figure.locator("img").last().getAttribute("src");
+  const rows = app.locator(".grid tbody tr");
+  // The first pick opens the inspector, which changes the width of every figure.
+  await rows.nth(0).click();
+  await expect(app.locator(".inspector .picture img").first()).toBeVisible();
+  await expect(figure).not.toBeInViewport();
+  const before = await source();
+
+  await rows.nth(1).click();
+  await expect(app.locator(".inspector .picture img").first()).toBeVisible();
+  expect(await source()).toBe(before);
+  await figure.scrollIntoViewIfNeeded();
+  await expect.poll(source).not.toBe(before);
 });
 
 test.describe("on a touch screen", () => {

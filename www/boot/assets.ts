@@ -7,7 +7,7 @@ import type { Core } from "../worker/protocol.ts";
 import { EXAMPLES, type Example } from "./examples.ts";
 import { fetchKept } from "./offline.ts";
 
-export interface Assets extends Core {
+interface Assets extends Core {
   examples: Example[];
 }
 

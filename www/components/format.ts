@@ -3,7 +3,7 @@
 import { cellsOf } from "../engine/columns.ts";
 import type { Column, NumberStyle } from "../engine/types.ts";
 
-export const MISSING = "–";
+const MISSING = "–";
 
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 

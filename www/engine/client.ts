@@ -54,11 +54,17 @@ interface Responses {
 }
 
 export class EngineClient {
-  private wantedThreads = Math.min(navigator.hardwareConcurrency || 1, MOST_THREADS);
+  private wantedThreads: number;
+  private readonly readsFiles: boolean;
   private connection: Connection;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly core: Core) {
+  constructor(
+    readonly core: Core,
+    { mostThreads = MOST_THREADS, readsFiles = true } = {},
+  ) {
+    this.wantedThreads = Math.min(navigator.hardwareConcurrency || 1, mostThreads);
+    this.readsFiles = readsFiles;
     this.connection = this.connect();
   }
 
@@ -68,21 +74,21 @@ export class EngineClient {
   }
 
   useThreads(threads: number): Promise<void> {
-    return this.inTurn(async (connection) => {
+    return this.inTurn(async () => {
       if (threads === this.wantedThreads) return;
       this.wantedThreads = threads;
-      connection.close();
+      this.connection.close();
     });
   }
 
   /** Drops the data that the engine holds, and gives its memory back. */
   release(): Promise<void> {
-    return this.inTurn(async (connection) => connection.close());
+    return this.inTurn(async () => this.connection.close());
   }
 
   /** WebAssembly memory never shrinks, so this is also the peak since the engine started. */
   memoryBytes(): Promise<number> {
-    return this.inTurn((connection) => connection.call((worker) => worker.memoryBytes()));
+    return this.inTurn(() => this.live().call((worker) => worker.memoryBytes()));
   }
 
   ask<T extends Task>(inputs: Inputs, task: T, watch: Watch = {}): Promise<Responses[T["kind"]]> {
@@ -90,15 +96,15 @@ export class EngineClient {
     return new Promise((resolve, reject) => {
       watch.signal?.throwIfAborted();
       watch.signal?.addEventListener("abort", () => reject(watch.signal?.reason));
-      this.inTurn((connection) => send(connection, message, watch)).then(
+      this.inTurn(() => send(this.live(), message, watch)).then(
         (response) => resolve(response as Responses[T["kind"]]),
         reject,
       );
     });
   }
 
-  private inTurn<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
-    const result = this.queue.then(() => work(this.live()));
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
     this.queue = result.catch(() => {});
     return result;
   }
@@ -109,10 +115,11 @@ export class EngineClient {
   }
 
   private connect(): Connection {
-    const pool = this.threads > 1 ? this.threads : 0;
-    return new Connection(pool, (worker, line, helpers) =>
-      worker.startEngine(this.core, line, helpers),
-    );
+    const poolThreads = this.threads > 1 ? this.threads : 0;
+    return new Connection((worker, line, helpers) => worker.startEngine(this.core, line, helpers), {
+      poolThreads,
+      streamer: this.readsFiles && poolThreads > 0,
+    });
   }
 }
 

@@ -7,7 +7,15 @@ import type { Helpers, Line, Signal } from "../worker/protocol.ts";
 
 const workerUrl = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
 
-type Start = (worker: Remote<WorkerCalls>, line: Line, helpers: Helpers | null) => Promise<unknown>;
+type Start = (worker: Remote<WorkerCalls>, line: Line, helpers: Helpers) => Promise<unknown>;
+
+/** The helpers to start beside a worker. */
+interface Crew {
+  poolThreads: number;
+  streamer: boolean;
+}
+
+const ALONE: Crew = { poolThreads: 0, streamer: false };
 
 export class Connection {
   /** Hears the progress of the call that is running. */
@@ -23,8 +31,8 @@ export class Connection {
   private readonly waiting = new Set<(error: Error) => void>();
   private readonly started: Promise<unknown>;
 
-  constructor(poolThreads: number, start: Start) {
-    const helpers = poolThreads > 0 ? this.startHelpers(poolThreads) : null;
+  constructor(start: Start, crew = ALONE) {
+    const helpers = this.startHelpers(crew);
     const line = this.openLine();
     this.started = start(this.remote, transfer(line, [line.port]), helpers);
     this.started.catch((error) => this.crashed(`it could not start (${error})`));
@@ -57,19 +65,19 @@ export class Connection {
   }
 
   /** They are started from here, because a driven Firefox often never starts a worker's worker. */
-  private startHelpers(poolThreads: number): Helpers {
+  private startHelpers(crew: Crew): Helpers {
     const helper = () => {
       const { port1, port2 } = new MessageChannel();
       void this.startWorker().answerOn(transfer(port1, [port1]));
       return port2;
     };
-    const streamer = helper();
-    const pool = Array.from({ length: poolThreads }, () => ({
+    const streamer = crew.streamer ? helper() : null;
+    const pool = Array.from({ length: crew.poolThreads }, () => ({
       port: helper(),
       line: this.openLine(),
     }));
     return transfer({ streamer, pool }, [
-      streamer,
+      ...(streamer ? [streamer] : []),
       ...pool.flatMap(({ port, line }) => [port, line.port]),
     ]);
   }

@@ -3,10 +3,10 @@
 import { type Remote, transfer } from "comlink";
 import type { Layer } from "../worker/layers.ts";
 import type { WorkerCalls } from "../worker/main.ts";
-import type { Options } from "./client.ts";
 import { rowNames } from "./columns.ts";
 import { Connection } from "./connection.ts";
-import type { Catalog, Frame, Hotspot, Project, Report, Table, Theme, View } from "./types.ts";
+import { findingOf, type Run } from "./reports.ts";
+import type { Catalog, Frame, Hotspot, Project, Table, Theme, View } from "./types.ts";
 
 export interface Picture {
   svg: Blob;
@@ -21,13 +21,6 @@ export interface ChartHandle {
   drawInLayers(view: View): Promise<{ layers: Layer[]; frame: Frame }>;
   hotspotAt(x: number, y: number): Promise<Hotspot | null>;
   release(): void;
-}
-
-/** A finished analysis. Its options name their files. */
-export interface Run {
-  analysis: string;
-  options: Options;
-  report: Report;
 }
 
 /** Sending copies, on the page's own thread, so a whole matrix goes in parts. */
@@ -110,7 +103,9 @@ export class DisplayClient {
     files: string[],
     withSampleIds: boolean,
   ): Promise<Blob> {
-    return this.apart((worker) => worker.report(runs.map(finding), samples, files, withSampleIds));
+    return this.apart((worker) =>
+      worker.report(runs.map(findingOf), samples, files, withSampleIds),
+    );
   }
 
   saveProject({ project, files }: { project: Project; files: File[] }): Promise<Blob> {
@@ -138,28 +133,6 @@ export class DisplayClient {
   }
 
   private connect(): Connection {
-    return new Connection(0, (worker, line) => worker.startDisplay(this.module, line));
+    return new Connection((worker, line) => worker.startDisplay(this.module, line));
   }
-}
-
-/** A table may be a whole matrix, of which a report shows a corner. */
-const MOST_COLUMNS_TAKEN = 64;
-
-/** As `src/project/report/finding.rs` reads it. */
-function finding({ analysis, options, report }: Run) {
-  return {
-    analysis,
-    options: JSON.stringify(options),
-    headline: report.headline,
-    tiles: report.summary.flatMap(({ shown }) => (shown ? [shown] : [])),
-    notices: report.notices,
-    preparation: report.preparation,
-    figures: report.figures,
-    tables: report.tables.map((table) => ({
-      table: { ...table, columns: table.columns.slice(0, MOST_COLUMNS_TAKEN) },
-      columns: table.columns.length,
-    })),
-    methods: report.methods,
-    references: report.references,
-  };
 }

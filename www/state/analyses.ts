@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import type { Inputs, Options, Watch } from "../engine/client.ts";
-import type { Entry, Report } from "../engine/types.ts";
+import type { Entry, OptionSpec, Report } from "../engine/types.ts";
 import { ensurePrepared, inputs, overview, sharedOptions } from "./data.ts";
 import { lackedBy } from "./pickable.ts";
 import { started } from "./services.ts";
@@ -20,9 +20,17 @@ export interface Result {
   report: Report;
 }
 
+/** The options that were taken from another analysis, and its title. */
+interface Carried {
+  specs: OptionSpec[];
+  from: string;
+}
+
 export class AnalysisState {
+  private readonly form = signal<{ options: Options; carried?: Carried }>({ options: {} });
   /** Where they differ from the defaults. */
-  readonly options = signal<Options>({});
+  readonly options = computed(() => this.form.value.options);
+  readonly carried = computed(() => this.form.value.carried);
   readonly result = new Slot<Result>();
 
   /** What a run would use now. */
@@ -45,14 +53,19 @@ export class AnalysisState {
       : lackedBy(this.entry.options, overview.value),
   );
 
-  readonly canRun = computed(() => {
-    const isSet = (name: string) => name in this.recipe.value.options;
-    return (
-      !this.lacking.value && this.entry.options.every(({ needed, name }) => !needed || isSet(name))
-    );
-  });
+  /** The options that the user has yet to fill in. */
+  readonly unset = computed(() =>
+    this.entry.options.filter(({ needed, name }) => needed && !(name in this.recipe.value.options)),
+  );
+
+  readonly canRun = computed(() => !this.lacking.value && this.unset.value.length === 0);
 
   constructor(readonly entry: Entry) {}
+
+  /** Without `carried`, all of them count as the user's own. */
+  setOptions(options: Options, carried?: Carried): void {
+    this.form.value = { options, carried };
+  }
 
   async run(): Promise<void> {
     if (await this.result.fill((watch) => compute(this.recipe.value, watch))) ensurePrepared();

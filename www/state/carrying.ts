@@ -5,64 +5,66 @@ import type { OptionSpec } from "../engine/types.ts";
 import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
 import { openAnalysis, screen } from "./navigation.ts";
 
-/** What a set of options took from elsewhere. Any change by the user makes a new set. */
-export const carried = new WeakMap<Options, { specs: OptionSpec[]; from: string }>();
+const GENE_LISTS = ["genes", "down_genes"];
+/** Besides the genes, the options that say or depend on what survival curves are drawn by. */
+const OF_SUBJECT = ["column", "reference", "cut"];
 
 /** Opens an analysis. One that has not been set up yet starts from the design of an earlier result. */
 export function openInStudy(analysis: AnalysisState): void {
   const isNew = !analysis.result.value.value && Object.keys(analysis.options.value).length === 0;
   const sources = isNew ? [analysisNamed(screen.value) ?? [], analyses.value].flat() : [];
-  sources.some((source) => source.result.value.value && carry(source, analysis, false));
+  sources.some((source) => source.result.value.value && carry(source, analysis));
   openAnalysis(analysis);
 }
 
 /** Goes on from one result to another analysis, with its design and its genes. */
 export function continueFrom(source: AnalysisState, analysis: AnalysisState): void {
-  if (carry(source, analysis, true)) openAnalysis(analysis);
+  if (carry(source, analysis, geneLists(analysis))) openAnalysis(analysis);
   else openInStudy(analysis);
 }
 
-/** Shows an analysis of one gene. */
+/** Shows an analysis of one gene, in place of whatever it was about. */
 export function openForGene(analysis: AnalysisState, gene: string): void {
   const source = analysisNamed(screen.value);
-  if (source) carry(source, analysis, false);
-  const ofAnotherSubject = ["column", "reference", "down_genes", "cut"];
-  analysis.options.value = without(analysis.options.value, ofAnotherSubject);
+  if (source) carry(source, analysis);
+  const subject = [...namesOf(geneLists(analysis)), ...OF_SUBJECT];
+  analysis.setOptions(without(analysis.options.value, subject));
   openAnalysis(analysis, { genes: [gene] });
 }
 
-/** Leaves alone a design that the user has set in the target. Says whether anything was taken. */
-function carry(source: AnalysisState, target: AnalysisState, withGenes: boolean): boolean {
-  const [given, own] = [{ ...source.options.value }, ownOptions(target)];
+/**
+ * Takes the design, unless the user has set one in the target, and fills the target's `lists` of
+ * genes. Says whether anything was taken.
+ */
+function carry(source: AnalysisState, target: AnalysisState, lists: OptionSpec[] = []): boolean {
+  const from = source.entry.about.title;
+  const given = { ...source.options.value };
+  const own = without(target.options.value, namesOf(target.carried.value?.specs ?? []));
   const shared = target.entry.options.filter((spec) =>
     source.entry.options.some((other) => isSameDesign(spec, other)),
   );
   const design = shared.some(({ name }) => name in own) ? [] : shared;
-  const genes = target.entry.options.filter(
-    ({ name }) => withGenes && (name === "genes" || name === "down_genes"),
-  );
-  // Without a list of their own, the genes that lower a score join the others.
-  if (genes.length === 1 && Array.isArray(given.down_genes))
-    given.genes = [given.genes ?? [], given.down_genes].flat();
-  const taken = [...genes, ...design].filter(({ name }) => name in given);
-  const wasTaken = carried.get(target.options.value)?.from === source.entry.about.title;
-  if (taken.length === 0 && !wasTaken) return false;
-  const kept = genes.some(({ name }) => name in given)
-    ? without(own, ["genes", "down_genes"])
-    : own;
+  // Where the target has one list and the source several, such as a signature's two, they join.
+  const filled = namesOf(geneLists(source)).filter((name) => name in given);
+  if (lists[0] && lists.length === 1 && filled.length > 0)
+    given[lists[0].name] = filled.flatMap((name) => given[name]);
+
+  const taken = [...lists, ...design].filter(({ name }) => name in given);
+  if (taken.length === 0 && target.carried.value?.from !== from) return false;
+  const kept = lists.some(({ name }) => name in given) ? without(own, namesOf(lists)) : own;
   const options = { ...kept, ...Object.fromEntries(taken.map(({ name }) => [name, given[name]])) };
-  if (taken.length > 0) carried.set(options, { specs: taken, from: source.entry.about.title });
-  target.options.value = options;
+  target.setOptions(options, taken.length > 0 ? { specs: taken, from } : undefined);
   return true;
 }
 
-/** What the user has set, without what was taken from elsewhere. */
-function ownOptions({ options }: AnalysisState): Options {
-  const taken = carried.get(options.value)?.specs ?? [];
-  return without(
-    options.value,
-    taken.map(({ name }) => name),
+function geneLists({ entry }: AnalysisState): OptionSpec[] {
+  return entry.options.filter(
+    ({ name, kind }) => kind.type === "text" && GENE_LISTS.includes(name),
   );
+}
+
+function namesOf(specs: OptionSpec[]): string[] {
+  return specs.map(({ name }) => name);
 }
 
 function without(options: Options, names: string[]): Options {

@@ -12,6 +12,8 @@ export type Settings = Record<string, string | number | boolean>;
 
 const ID_PREFIX = "lesson-";
 const NO_FILES = { id: 0, files: [], choices: {} };
+/** Lessons are small, so a whole pool would only delay the first one. */
+const SMALL_ENGINE = { mostThreads: 2, readsFiles: false };
 
 export const lessons = signal<Lesson[]>([]);
 /** Null shows the list of lessons. */
@@ -104,7 +106,7 @@ export class Lesson {
     let options: Settings | undefined;
     while (options !== this.settings.value) {
       options = this.settings.value;
-      engine ??= new EngineClient(started().engine.core);
+      engine ??= new EngineClient(started().engine.core, SMALL_ENGINE);
       try {
         const task = { kind: "run", analysis: this.entry.about.id, options } as const;
         this.result.value = { options, report: await engine.ask(NO_FILES, task) };

@@ -58,7 +58,7 @@ export async function stayingInLessons(restore: () => Promise<void>): Promise<vo
 
 /** One click: shows the analysis, and runs it unless its result is already there. */
 export function openAnalysis(analysis: AnalysisState, options?: Options): void {
-  if (options) analysis.options.value = { ...analysis.options.value, ...options };
+  if (options) analysis.setOptions({ ...analysis.options.value, ...options });
   goTo(analysis.entry.about.id);
   const { value, activity } = analysis.result;
   const wanted = options || (!activity.value && (!value.value || analysis.outdated.value));
@@ -74,7 +74,7 @@ export function replaceData(
   return batch(() => {
     for (const analysis of analyses.value) {
       analysis.result.set(null);
-      analysis.options.value = {};
+      analysis.setOptions({});
     }
     clearSelection();
     goTo(DATA_SCREEN);

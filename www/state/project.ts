@@ -19,6 +19,9 @@ export interface Workspace<Content = File> {
 /** A project that waits for some of its files. */
 export const awaited = signal<Workspace<File | undefined> | null>(null);
 
+/** Results that are being computed again, and so still belong to the project. */
+const reopened = new WeakSet<object>();
+
 export function filesOf({ files, analyses }: Project): NamedFile[] {
   return [...files, ...analyses.flatMap(({ attached }) => attached)];
 }
@@ -52,9 +55,6 @@ export function workspace(holdsData = false): Workspace {
   return { project, files };
 }
 
-/** Results that are being computed again, and so still belong to the project. */
-const reopened = new WeakSet<object>();
-
 /** Gives a waiting project those of `offered` that it names, and opens it once it has them all. */
 export function offer({ project, files }: Workspace<File | undefined>, offered: File[]): void {
   const filled = filesOf(project).map((wanted, position) => {
@@ -86,7 +86,7 @@ export async function reopen({ project, files }: Workspace<File | undefined>): P
     const options = mapValues(step.options, (value) =>
       attached.has(value) ? attached.get(value) : value,
     );
-    analysis.options.value = changedOnly(options, analysis.entry.options, shared);
+    analysis.setOptions(changedOnly(options, analysis.entry.options, shared));
     return step.run && [...attached.values()].every(Boolean) ? [analysis] : [];
   });
   awaited.value = null;

@@ -2,25 +2,26 @@
 
 import { transfer } from "comlink";
 import { WorkerEngine } from "../generated/ogive.js";
-import { startStreamer } from "./files.ts";
+import { readingAhead } from "./files.ts";
 import { guarded, instantiate } from "./host.ts";
 import { startPool } from "./pool.ts";
 import type { Core, Helpers, Line } from "./protocol.ts";
+import { startStreamer } from "./streamer.ts";
 
 let engine: WorkerEngine;
 // Never sent to the page, where it would outlive a restart.
 let memory: WebAssembly.Memory;
 
 export const compute = {
-  async startEngine({ module, library }: Core, line: Line, helpers: Helpers | null) {
+  async startEngine({ module, library }: Core, line: Line, { pool, streamer }: Helpers) {
     memory = instantiate(module, line);
-    if (helpers) await Promise.all([startPool(helpers.pool), startStreamer(helpers.streamer)]);
+    await Promise.all([pool.length > 0 && startPool(pool), streamer && startStreamer(streamer)]);
     engine = WorkerEngine.start(new Uint8Array(library));
   },
 
   answer(request: string, files: File[], attached: File[]): unknown {
     return guarded(() => {
-      const response = engine.answer(request, files, attached);
+      const response = readingAhead(files, () => engine.answer(request, files, attached));
       return transfer({ response }, buffersIn(response));
     });
   },

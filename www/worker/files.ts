@@ -1,82 +1,64 @@
 // Reads the user's files for the core, which cannot wait for a promise.
-//
-// A synchronous read fills fresh memory twice over, and that takes longer than parsing does. So
-// where memory can be shared, a worker of its own streams large reads straight into the core's.
 
-import { type Remote, wrap } from "comlink";
+import { STREAMED_BYTES, stream } from "./streamer.ts";
 
 // The page is typed as a window, which lacks this.
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
-/** Smaller reads are previews, for which opening a stream does not pay. */
-const STREAMED_BYTES = 1 << 20;
-const WAITING = 0;
-const FILLED = 1;
-const FAILED = 2;
+const BATCH_BYTES = 8 << 20;
 
-let streamer: { calls: Remote<typeof fileStreamer>; state: Int32Array } | undefined;
-/** Where the streamer has got to. */
-let streamed: { file: File; position: number } | undefined;
+/** Those of the current request, in the order in which the core goes through them. */
+let smallFiles: File[] = [];
+const batch = new Map<File, Uint8Array>();
 
-export async function startStreamer(port: MessagePort): Promise<void> {
-  streamer = { calls: wrap(port), state: new Int32Array(new SharedArrayBuffer(4)) };
-  await streamer.calls.startStreaming(streamer.state);
+/**
+ * Each read is a round trip to another process, and the core opens a file several times. So during
+ * `work` the small ones among `files` are read whole, and many at once.
+ */
+export function readingAhead<T>(files: File[], work: () => T): T {
+  smallFiles = files.filter(({ size }) => size < STREAMED_BYTES);
+  try {
+    return work();
+  } finally {
+    smallFiles = [];
+    batch.clear();
+  }
 }
 
 /** Fills `room` from `position` on, as far as the file goes, and returns the number of bytes. */
 export function readFile(file: File, position: number, room: Uint8Array): number {
   const into = room.subarray(0, Math.max(0, file.size - position));
-  if (into.length < STREAMED_BYTES || !stream(file, position, into)) {
-    const part = file.slice(position, position + into.length);
-    const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(part));
-    if (bytes.length < into.length) throw new Error("The file has become shorter.");
-    into.set(bytes);
-  }
+  if (into.length === 0) return 0;
+  if (!batch.has(file) && smallFiles.includes(file)) readBatchFrom(file);
+  const end = position + into.length;
+  const held = batch.get(file);
+  if (held) into.set(held.subarray(position, end));
+  else if (into.length < STREAMED_BYTES || !stream(file, position, into))
+    into.set(bytesOf(file.slice(position, end)));
   return into.length;
 }
 
-function stream(file: File, position: number, into: Uint8Array): boolean {
-  if (!streamer) return false;
-  const goesOn = streamed?.file === file && streamed.position === position;
-  Atomics.store(streamer.state, 0, WAITING);
-  void streamer.calls.streamInto(into, goesOn ? null : file.slice(position));
-  while (Atomics.load(streamer.state, 0) === WAITING) Atomics.wait(streamer.state, 0, WAITING);
-  const isFilled = Atomics.load(streamer.state, 0) === FILLED;
-  streamed = isFilled ? { file, position: position + into.length } : undefined;
-  return isFilled;
+function readBatchFrom(first: File): void {
+  let total = 0;
+  const files = smallFiles.slice(smallFiles.indexOf(first)).filter(({ size }) => {
+    total += size;
+    return total <= BATCH_BYTES;
+  });
+  batch.clear();
+  try {
+    let bytes = bytesOf(new Blob(files));
+    for (const file of files) {
+      batch.set(file, bytes.subarray(0, file.size));
+      bytes = bytes.subarray(file.size);
+    }
+  } catch {
+    // Read one by one, the file that is at fault gets the blame.
+    smallFiles = [];
+  }
 }
 
-let state: Int32Array;
-let reader: ReadableStreamBYOBReader | undefined;
-// A stream cannot write to shared memory, so the bytes pass through this.
-let passage = new ArrayBuffer(0);
-
-export const fileStreamer = {
-  startStreaming(shared: Int32Array): void {
-    state = shared;
-  },
-
-  /** Reads from the start of `opened`, or without it from where the last call ended. */
-  async streamInto(into: Uint8Array, opened: Blob | null): Promise<void> {
-    const isFilled = await fill(into, opened).catch(() => false);
-    Atomics.store(state, 0, isFilled ? FILLED : FAILED);
-    Atomics.notify(state, 0);
-  },
-};
-
-async function fill(into: Uint8Array, opened: Blob | null): Promise<boolean> {
-  if (opened) {
-    reader?.cancel().catch(() => {});
-    reader = opened.stream().getReader({ mode: "byob" });
-    passage = new ArrayBuffer(STREAMED_BYTES);
-  }
-  for (let filled = 0; filled < into.length; ) {
-    const length = Math.min(passage.byteLength, into.length - filled);
-    const bytes = (await reader?.read(new Uint8Array(passage, 0, length)))?.value;
-    if (!bytes?.length) return false;
-    into.set(bytes, filled);
-    filled += bytes.length;
-    passage = bytes.buffer;
-  }
-  return true;
+function bytesOf(blob: Blob): Uint8Array {
+  const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+  if (bytes.length !== blob.size) throw new Error("The file has changed.");
+  return bytes;
 }

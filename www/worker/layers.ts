@@ -24,7 +24,7 @@ export function layersOf(svg: string): Layer[] {
   const layers: Layer[] = [];
   let drawn: string[] = [];
   const flush = () => {
-    const parts = [root, ...clips, joinLines(drawn.join("\n")), END];
+    const parts = [root, ...clips, joinDots(joinLines(drawn.join("\n"))), END];
     layers.push({ image: new Blob(parts, { type: "image/svg+xml" }), place: WHOLE });
     drawn = [];
   };
@@ -60,5 +60,18 @@ function joinLines(svg: string): string {
   return svg.replace(RUN, (run, _, style) => {
     const strokes = Array.from(run.matchAll(/points="([^"]+)"/g), ([, points]) => `M${points}`);
     return `<path ${style}d="${strokes.join("")}"/>`;
+  });
+}
+
+/** Dots of one style become the marks on the corners of one unseen line. They overlap as before. */
+function joinDots(svg: string): string {
+  const RUN =
+    /<circle cx="\S+" cy="\S+" (r="\d+" [^>]* stroke="none"[^>]*>)(?:\n<circle cx="\S+" cy="\S+" \1){8,}/g;
+  return svg.replace(RUN, (run, style: string, offset) => {
+    const centres = Array.from(run.matchAll(/cx="(\S+)" cy="(\S+)"/g), ([, x, y]) => `${x},${y}`);
+    const dot = `<circle ${style.replace(" opacity=", " fill-opacity=")}`;
+    const marks = ["start", "mid", "end"].map((corner) => `marker-${corner}="url(#dot${offset})"`);
+    return `<marker id="dot${offset}" markerUnits="userSpaceOnUse" overflow="visible">${dot}</marker>
+      <polyline fill="none" ${marks.join(" ")} points="${centres.join(" ")}"/>`;
   });
 }

@@ -3,8 +3,8 @@
 import { expose } from "comlink";
 import { compute } from "./compute.ts";
 import { display } from "./display.ts";
-import { fileStreamer } from "./files.ts";
 import { poolThread } from "./pool.ts";
+import { fileStreamer } from "./streamer.ts";
 
 const calls = { ...compute, ...poolThread, ...fileStreamer, ...display, answerOn };
 

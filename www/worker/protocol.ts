@@ -15,7 +15,7 @@ export interface Line {
 
 /** The ports on which the workers that help an engine take its calls. */
 export interface Helpers {
-  streamer: MessagePort;
+  streamer: MessagePort | null;
   pool: { port: MessagePort; line: Line }[];
 }
 

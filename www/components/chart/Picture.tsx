@@ -6,7 +6,7 @@ import type { ChartHandle } from "../../engine/display.ts";
 import type { Frame, Hotspot } from "../../engine/types.ts";
 import { theme } from "../../state/theme.ts";
 import { Banner } from "../Notices.tsx";
-import { useLatestOnly, usePicture, useWidth } from "./hooks.ts";
+import { useLastSeen, useLatestOnly, usePicture, useSize } from "./hooks.ts";
 import { KEYS_HELP, useKeyboard } from "./keyboard.ts";
 import { type Plot, usePointer } from "./pointer.ts";
 import { Tooltip } from "./Tooltip.tsx";
@@ -24,8 +24,10 @@ interface Props {
 export function Picture({ chart, title, height, zoom, selected, onPick }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const stack = useRef<HTMLDivElement>(null);
-  const width = useWidth(box);
-  const view = { width, height, theme: theme.value, zoom: zoom.value, selected };
+  const { width } = useSize(box);
+  // A pick concerns every figure of a result, and those in sight should not wait for the others.
+  const marked = useLastSeen(box, selected);
+  const view = { width, height, theme: theme.value, zoom: zoom.value, selected: marked };
   const { images, frame, failure } = usePicture(chart, view);
   const hovered = useSignal<{ mark: Hotspot; at: Point } | null>(null);
   const pointedAt = useRef<Point | null>(null);

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
-import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { ChartHandle } from "../../engine/display.ts";
 import type { Frame, View } from "../../engine/types.ts";
 import { messageOf } from "../../state/slot.ts";
@@ -10,16 +10,33 @@ import type { Layer } from "../../worker/layers.ts";
 import { decoded } from "./image.ts";
 import { inPixels } from "./zoom.ts";
 
-export function useWidth(box: RefObject<HTMLElement | null>): number {
-  const width = useSignal(0);
+/** In whole pixels. Zero until the box has been laid out. */
+export function useSize(box: RefObject<HTMLElement | null>): { width: number; height: number } {
+  const size = useSignal({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => {
-      width.value = Math.floor(entry?.contentRect.width ?? 0);
+      const { width = 0, height = 0 } = entry?.contentRect ?? {};
+      size.value = { width: Math.floor(width), height: Math.floor(height) };
     });
     if (box.current) observer.observe(box.current);
     return () => observer.disconnect();
-  }, [box, width]);
-  return width.value;
+  }, [box, size]);
+  return size.value;
+}
+
+/** `value` as it was when the box was last in sight. */
+export function useLastSeen<T>(box: RefObject<HTMLElement | null>, value: T): T {
+  const isInSight = useSignal(true);
+  const seen = useRef(value);
+  useLayoutEffect(() => {
+    const observer = new IntersectionObserver((entries) => {
+      isInSight.value = entries.at(-1)?.isIntersecting ?? true;
+    });
+    if (box.current) observer.observe(box.current);
+    return () => observer.disconnect();
+  }, [box, isInSight]);
+  if (value !== seen.current && isInSight.value) seen.current = value;
+  return seen.current;
 }
 
 /** Runs one task at a time, and of those that arrive meanwhile only the last. */
@@ -79,6 +96,6 @@ async function placed({ image: file, place }: Layer, { width, height }: View) {
     width: place.width * width,
     height: place.height * height,
   };
-  Object.assign(image.style, inPixels(frame), { maxWidth: "none" });
+  Object.assign(image.style, inPixels(frame));
   return image;
 }

@@ -25,13 +25,8 @@ function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }
 
-export function contains(frame: Frame, { x, y }: Point): boolean {
-  return (
-    x >= frame.left &&
-    x <= frame.left + frame.width &&
-    y >= frame.top &&
-    y <= frame.top + frame.height
-  );
+export function contains({ left, top, width, height }: Frame, { x, y }: Point): boolean {
+  return x >= left && x <= left + width && y >= top && y <= top + height;
 }
 
 /** The rectangle inside `frame`. A flat drag takes the full height, and an upright one the width. */

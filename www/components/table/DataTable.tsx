@@ -3,14 +3,22 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { rowNamed } from "../../engine/columns.ts";
+import { cellsOf, rowNamed } from "../../engine/columns.ts";
 import type { Table } from "../../engine/types.ts";
 import { started } from "../../state/services.ts";
 import { Download } from "../Download.tsx";
 import { count, counted } from "../format.ts";
 import { Icon, IconButton } from "../Icon.tsx";
 import { Grid } from "./Grid.tsx";
-import { defaultOrder, type Filter, matchingRows, sortedRows } from "./rows.ts";
+import {
+  defaultOrder,
+  type Filter,
+  matchingRows,
+  type Order,
+  rowsAtFirst,
+  sortedRows,
+} from "./rows.ts";
+import { MEASURED_COLUMNS } from "./widths.ts";
 
 interface Props {
   table: Table;
@@ -30,21 +38,41 @@ const LONG_NAMES = 150_000;
 /** The toolbar and a full grid. */
 const HEIGHT = "calc(52px + min(560px, 75dvh))";
 
-/** A long table is decoded and sorted after the rest of the screen has been painted. */
+/** A long table is decoded and sorted in steps, after the rest of the screen has been painted. */
 export function DataTable(props: Props) {
-  const names = props.table.columns[0]?.values;
+  const { table } = props;
+  const names = table.columns[0]?.values;
   const isPutOff = useSignal(!!names && "text" in names && names.text.length > LONG_NAMES);
   useEffect(() => {
-    isPutOff.value = false;
-  }, [isPutOff]);
+    if (!isPutOff.value) return;
+    const texts = table.columns
+      .slice(0, MEASURED_COLUMNS)
+      .filter(({ values }) => !("number" in values));
+    return inTasks([
+      ...texts.map((column) => () => cellsOf(column)),
+      () => rowsAtFirst(table),
+      () => {
+        isPutOff.value = false;
+      },
+    ]);
+  }, [table, isPutOff]);
   return isPutOff.value ? <div aria-busy="true" style={{ height: HEIGHT }} /> : <Rows {...props} />;
+}
+
+/** Lets the page answer between steps. Gives the function that drops those that are left. */
+function inTasks(steps: (() => unknown)[]): () => void {
+  const timers = steps.map((step) => setTimeout(step));
+  return () => timers.forEach(clearTimeout);
 }
 
 function Rows(props: Props) {
   const { table, filter = null } = props;
   const search = useSignal("");
-  const order = useSignal(defaultOrder(table));
-  const sorted = useMemo(() => sortedRows(table, order.value), [table, order.value]);
+  const order = useSignal<Order | null>(null);
+  const sorted = useMemo(
+    () => (order.value ? sortedRows(table, order.value) : rowsAtFirst(table)),
+    [table, order.value],
+  );
   const rows = useMemo(
     () => matchingRows(table, sorted, search.value, filter),
     [table, sorted, search.value, filter],
@@ -102,7 +130,7 @@ function Rows(props: Props) {
       <Grid
         table={table}
         rows={rows}
-        order={order.value}
+        order={order.value ?? defaultOrder(table)}
         selected={props.selected === undefined ? -1 : rowNamed(table, props.selected)}
         onOrder={(next) => {
           order.value = next;

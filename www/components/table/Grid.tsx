@@ -2,13 +2,13 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { cellsOf } from "../../engine/columns.ts";
 import type { Column, Table } from "../../engine/types.ts";
 import { cellText } from "../format.ts";
 import { alignment, Cell } from "./Cell.tsx";
 import type { Order } from "./rows.ts";
 import { useRoving } from "./useRoving.ts";
 import { useVirtual } from "./useVirtual.ts";
+import { widthsOf } from "./widths.ts";
 
 const ROW_HEIGHT = 34;
 
@@ -142,25 +142,4 @@ export function Grid({ table, rows, order, selected, onOrder, onPick }: Props) {
       {rows.length === 0 && <p class="empty">No rows match.</p>}
     </section>
   );
-}
-
-/** Only a matrix has more columns, and its cells all fit the narrowest. */
-function widthsOf({ columns }: Table): number[] {
-  const MEASURED = 40;
-  return columns.map((column, index) => widthOf(column, index < MEASURED));
-}
-
-/** In pixels, from the label and a sample of the cells. */
-function widthOf(column: Column, byCells: boolean): number {
-  const [LETTER, MARGINS, NARROWEST, WIDEST, SAMPLE] = [7.4, 40, 88, 340, 200];
-  let letters = column.label.length;
-  if ("category" in column.values) {
-    letters = Math.max(letters, ...column.values.category.levels.map((level) => level.length + 2));
-  } else if (byCells) {
-    const { length } = cellsOf(column);
-    const step = Math.ceil(length / ("text" in column.values ? SAMPLE : 5));
-    for (let row = 0; row < length; row += step)
-      letters = Math.max(letters, cellText(column, row).length * 1.1);
-  }
-  return Math.round(Math.min(Math.max(letters * LETTER + MARGINS, NARROWEST), WIDEST));
 }

@@ -23,17 +23,25 @@ export function defaultOrder(table: Table): Order | null {
 
 /** Missing values come last in either direction, and ties keep the core's order. */
 export function sortedRows(table: Table, order: Order | null): number[] {
-  const rows = [...rowNames(table).keys()];
   const column = order && table.columns[order.column];
-  if (!column) return rows;
+  if (!column) return [...rowNames(table).keys()];
 
   const keys = comparable(column);
-  return Array.isArray(keys) ? byText(rows, keys, order) : byNumber(keys, order);
+  return Array.isArray(keys) ? byText(keys, order) : byNumber(keys, order);
 }
 
-function byText(rows: number[], keys: string[], { descending }: Order): number[] {
+const firstOrders = new WeakMap<Table, number[]>();
+
+/** In the default order. */
+export function rowsAtFirst(table: Table): number[] {
+  const rows = firstOrders.get(table) ?? sortedRows(table, defaultOrder(table));
+  firstOrders.set(table, rows);
+  return rows;
+}
+
+function byText(keys: string[], { descending }: Order): number[] {
   const sign = descending ? -1 : 1;
-  return rows.sort((a, b) => {
+  return [...keys.keys()].sort((a, b) => {
     const x = keys[a];
     const y = keys[b];
     if (x === y) return 0;

@@ -6,7 +6,6 @@ import { OptionForm } from "../../components/OptionForm.tsx";
 import { Status } from "../../components/Status.tsx";
 import { Unfold } from "../../components/Unfold.tsx";
 import type { AnalysisState } from "../../state/analyses.ts";
-import { carried } from "../../state/carrying.ts";
 import { inputs, sharedOptions } from "../../state/data.ts";
 import { guessesOf } from "../../state/guesses.ts";
 import { DATA_SCREEN, goTo, openWithExample } from "../../state/navigation.ts";
@@ -85,10 +84,8 @@ function Settings({ analysis }: { analysis: AnalysisState }) {
   const isCurrent = analysis.result.value.value && !analysis.outdated.value;
   if (options.length === 0 && isCurrent) return null;
 
-  const taken = carried.get(analysis.options.value);
-  const unset = options.filter(
-    ({ needed, name }) => needed && !(name in analysis.recipe.value.options),
-  );
+  const taken = analysis.carried.value;
+  const unset = analysis.unset.value;
 
   function submit(event: Event) {
     event.preventDefault();
@@ -102,9 +99,7 @@ function Settings({ analysis }: { analysis: AnalysisState }) {
         options={analysis.options.value}
         inherited={sharedOptions.value}
         guesses={guessesOf(analysis)}
-        onChange={(changed) => {
-          analysis.options.value = changed;
-        }}
+        onChange={(changed) => analysis.setOptions(changed)}
       />
       <button
         type="submit"

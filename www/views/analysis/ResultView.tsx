@@ -7,6 +7,7 @@ import { isWide } from "../../components/chart/sizes.ts";
 import { Notices } from "../../components/Notices.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
 import type { Filter } from "../../components/table/rows.ts";
+import { tilesOf } from "../../engine/reports.ts";
 import type { Hotspot, SizedFigure } from "../../engine/types.ts";
 import type { Result } from "../../state/analyses.ts";
 import { inspect, selection, selectSample } from "../../state/selection.ts";
@@ -55,7 +56,7 @@ export function ResultView({ result, outdated }: { result: Result; outdated: boo
     <div class={outdated ? "result outdated" : "result"}>
       <section class="card verdict">
         <h2 class="headline">{report.headline}</h2>
-        <Tiles tiles={report.summary.flatMap(({ shown }) => (shown ? [shown] : []))} />
+        <Tiles tiles={tilesOf(report)} />
         <Notices notices={report.notices} most={MOST_NOTES} />
         {!outdated && <NextSteps result={result} />}
       </section>

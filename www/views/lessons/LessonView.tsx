@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { Banner } from "../../components/Notices.tsx";
 import { Tiles } from "../../components/Tiles.tsx";
+import { tilesOf } from "../../engine/reports.ts";
 import type { Lesson } from "../../state/lessons.ts";
 import { Control } from "./Control.tsx";
 import { LiveFigure } from "./LiveFigure.tsx";
@@ -57,7 +58,7 @@ export function LessonView({ lesson }: { lesson: Lesson }) {
                 <LiveFigure key={figure.name} lesson={lesson} figure={figure} />
               ))}
             </div>
-            <Tiles tiles={report.summary.flatMap(({ shown }) => (shown ? [shown] : []))} />
+            <Tiles tiles={tilesOf(report)} />
             <details class="unfold">
               <summary>How this was simulated</summary>
               <p class="prose muted">{report.methods.join(" ")}</p>

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { useLatestOnly } from "../../components/chart/hooks.ts";
+import { useLatestOnly, useSize } from "../../components/chart/hooks.ts";
 import type { Frame, SizedFigure } from "../../engine/types.ts";
 import type { Lesson } from "../../state/lessons.ts";
 import { started } from "../../state/services.ts";
@@ -16,19 +16,11 @@ const MOST_MAGNIFIED = 1.6;
 export function LiveFigure({ lesson, figure }: { lesson: Lesson; figure: SizedFigure["figure"] }) {
   const { name, title, caption, bytes } = figure;
   const box = useRef<HTMLDivElement>(null);
-  const size = useSignal({ width: 0, height: 0 });
+  const { width, height } = useSize(box);
   const shown = useSignal<{ url: string; frame: Frame; scale: number } | null>(null);
   const latestOnly = useLatestOnly();
 
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => {
-      if (entry) size.value = entry.contentRect;
-    });
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, [size]);
-
-  const [{ width, height }, shade] = [size.value, theme.value];
+  const shade = theme.value;
   useLayoutEffect(() => {
     if (width === 0) return;
     const room = Math.min(width / UNMAGNIFIED.width, height / UNMAGNIFIED.height);
