@@ -1,5 +1,6 @@
 //! Numerical building blocks. The only home of statrs and faer.
 
+pub mod bits;
 pub mod cdf;
 pub mod cholesky;
 pub mod columns;
