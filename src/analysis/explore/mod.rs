@@ -3,11 +3,8 @@
 mod correlate;
 mod heatmap;
 mod pca;
-mod pca_columns;
 mod quality;
-mod quality_figures;
 mod shape_check;
-mod swaps;
 
 pub use correlate::Correlate;
 pub use heatmap::ClusteredHeatmap;

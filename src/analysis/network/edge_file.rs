@@ -1,11 +1,11 @@
 //! The links in a table, whose columns are recognised by their names or their contents.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use crate::data::{Notice, words};
 use crate::error::{Result, refuse};
 use crate::import::{TextRow, TextTable};
-use crate::stats::network::Link;
+use crate::stats::network::{Link, without_repeats};
 
 /// The headings of the two ends, as [`plain`] writes them. Readable names come before ids.
 const ENDS: [[&str; 2]; 14] = [
@@ -60,34 +60,37 @@ impl EdgeFile {
                  weakest link, or name the columns of the edge file."
             );
         }
-        let (mut strongest, mut unusable) = (BTreeMap::new(), Vec::new());
+        let (mut usable, mut unusable) = (Vec::new(), Vec::new());
         for row in &table.rows {
             let [a, b] = ends.map(|column| row.cells[column].as_str());
             let value = score.map_or(Some(1.0), |column| row.number(column));
             match value.filter(|value| value.is_finite() && *value != 0.0) {
                 Some(value) if !a.is_empty() && !b.is_empty() && a != b => {
-                    let kept = strongest.entry([a.min(b), a.max(b)]).or_insert(value);
-                    if (value.abs(), value) > (kept.abs(), *kept) {
-                        *kept = value;
-                    }
+                    usable.push(([a.min(b), a.max(b)], value));
                 }
                 _ => unusable.push(format!("line {}", row.line)),
             }
         }
-        if strongest.is_empty() {
+        if usable.is_empty() {
             refuse!("{file} has no row that links two different names. Check its columns.");
         }
-        let repeats = table.rows.len() - unusable.len() - strongest.len();
-        let names: BTreeSet<&str> = strongest.keys().flatten().copied().collect();
+        let mut nodes: HashMap<&str, usize> =
+            usable.iter().flat_map(|(ends, _)| *ends).map(|name| (name, 0)).collect();
+        let mut names: Vec<&str> = nodes.keys().copied().collect();
+        names.sort_unstable();
+        nodes.extend(names.iter().copied().zip(0..));
         let sides = ends.map(|column| {
-            let side: BTreeSet<&str> = table.rows.iter().map(|row| &*row.cells[column]).collect();
-            side.intersection(&names).map(|name| name.to_string()).collect()
+            let mut is_here = vec![false; names.len()];
+            let here = table.rows.iter().filter_map(|row| nodes.get(&*row.cells[column]));
+            here.for_each(|&node| is_here[node] = true);
+            (0..names.len()).filter(|&node| is_here[node]).map(|node| names[node].into()).collect()
         });
-        let names: Vec<String> = names.into_iter().map(String::from).collect();
-        let node = |name: &str| names.partition_point(|other| other.as_str() < name);
-        let links = (strongest.iter().map(|(ends, &score)| Link { ends: ends.map(node), score }))
-            .filter(|link| link.score.abs() >= least.unwrap_or(0.0))
-            .collect();
+        let link =
+            |&(ends, score): &([&str; 2], f64)| Link { ends: ends.map(|end| nodes[end]), score };
+        let mut links = without_repeats(&usable.iter().map(link).collect::<Vec<Link>>());
+        let repeats = usable.len() - links.len();
+        links.retain(|link| link.score.abs() >= least.unwrap_or(0.0));
+        let names = names.into_iter().map(String::from).collect();
 
         let title = |column: usize| match table.header.get(column) {
             Some(name) if !name.is_empty() => format!("\"{name}\""),

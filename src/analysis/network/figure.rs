@@ -1,7 +1,5 @@
 //! The drawing of a network.
 
-use std::collections::BTreeSet;
-
 use super::results::Analysed;
 use crate::analysis::parts::annotation::pick;
 use crate::data::words;
@@ -79,7 +77,7 @@ pub fn draw(analysed: &Analysed, job: &Job) -> Result<Option<Figure>> {
     }
 
     // Hubs crowd into the densest cluster, so each coloured cluster has its own best named too.
-    let mut chosen: BTreeSet<usize> = analysed.ranking[..analysed.hubs].iter().copied().collect();
+    let mut chosen: Vec<usize> = analysed.ranking[..analysed.hubs].to_vec();
     chosen.extend(coloured.iter().map(|nodes| nodes[0]));
     let mut named = shown.clone();
     if !is_small {

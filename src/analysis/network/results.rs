@@ -11,6 +11,7 @@ use crate::error::{Result, refuse};
 use crate::figure::Figure;
 use crate::job::Job;
 use crate::library::{Finder, Found, symbols};
+use crate::math::order::arrange;
 use crate::prepare::Prepared;
 use crate::stats::network::{Centrality, Clusters, Graph, Link, centralities, louvain};
 
@@ -40,9 +41,9 @@ impl Analysed {
         let clusters = louvain(&graph, &job.part(0.4))?;
         let strengths: Vec<f64> = (0..graph.nodes()).map(|node| graph.strength(node)).collect();
         let mut ranking: Vec<usize> = (0..graph.nodes()).collect();
-        ranking.sort_unstable_by(|&a, &b| {
+        arrange(&mut ranking, &|a, b| {
             let by_links = graph.degree(b).cmp(&graph.degree(a));
-            by_links.then(strengths[b].total_cmp(&strengths[a])).then(a.cmp(&b))
+            by_links.then(strengths[b].total_cmp(&strengths[a]))
         });
         let mut labels = network.names.clone();
         for (label, symbol) in labels.iter_mut().zip(symbols(&network.names).unwrap_or_default()) {

@@ -1,12 +1,11 @@
 //! Columns of the sample sheet as colours: for points, and for the bars beside a heatmap.
 
-use std::cmp::Reverse;
-
 pub use crate::data::indices::pick;
 use crate::data::option::AnyColumn;
 use crate::data::{ColumnKind, Factor, SampleColumn};
 use crate::error::Result;
 use crate::figure::{Annotation, AnnotationValues, Color, Layer, Link, Marks, Ramp};
+use crate::math::order::arrange;
 use crate::prepare::Prepared;
 
 /// More groups than this cannot be told apart by colour.
@@ -46,12 +45,16 @@ pub fn bars(data: &Prepared, names: &[AnyColumn]) -> Result<Vec<Annotation>> {
     if !names.is_empty() {
         return names.iter().map(|name| sheet.column(name).map(of_column)).collect();
     }
-    let mut columns: Vec<&SampleColumn> = (sheet.columns.iter())
+    let columns: Vec<&SampleColumn> = (sheet.columns.iter())
         .filter(|column| is_informative(column))
         .filter(|c| as_scale(c).is_some() || c.as_factor().levels.len() <= MOST_COLORS)
         .collect();
-    columns.sort_by_cached_key(|column| (group != Some(&column.name), as_scale(column).is_some()));
-    Ok(columns.into_iter().take(DEFAULT_BARS).map(of_column).collect())
+    let lateness =
+        |column: &&SampleColumn| (group != Some(&column.name), as_scale(column).is_some());
+    let lateness: Vec<(bool, bool)> = columns.iter().map(lateness).collect();
+    let mut order: Vec<usize> = (0..columns.len()).collect();
+    arrange(&mut order, &|a, b| lateness[a].cmp(&lateness[b]));
+    Ok(order.into_iter().take(DEFAULT_BARS).map(|at| of_column(columns[at])).collect())
 }
 
 pub fn reordered(annotation: &Annotation, order: &[usize]) -> Annotation {
@@ -104,7 +107,7 @@ fn pool_small_groups(factor: Factor) -> Factor {
     }
     let sizes = factor.sizes();
     let mut kept: Vec<usize> = (0..sizes.len()).collect();
-    kept.sort_by_key(|&level| Reverse(sizes[level]));
+    arrange(&mut kept, &|a, b| sizes[b].cmp(&sizes[a]));
     kept.truncate(MOST_COLORS - 1);
     kept.sort_unstable();
     let mut levels = pick(&factor.levels, &kept);

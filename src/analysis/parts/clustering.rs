@@ -61,6 +61,12 @@ pub struct Clustering {
     pub linkage: LinkageOption,
 }
 
+/// The rows of a matrix, in the form that their method of clustering takes.
+pub enum Measured {
+    Pairs(Distances),
+    Points(Matrix, Distance),
+}
+
 /// The order and clusters of a heatmap's rows or columns.
 pub struct Arrangement {
     pub partition: Partition,
@@ -68,26 +74,37 @@ pub struct Arrangement {
 }
 
 impl Clustering {
-    pub fn arrange_rows(&self, matrix: Matrix, count: usize, job: &Job) -> Result<Arrangement> {
+    /// The first step. [`Self::arrange`] is the second, and takes the same `job`.
+    pub fn measure(&self, matrix: Matrix, job: &Job) -> Result<Measured> {
         let distance = match self.distance {
             DistanceOption::Correlation if matrix.columns() >= FEWEST_TO_CORRELATE => {
                 Distance::Correlation
             }
             _ => Distance::Euclidean,
         };
-        if self.method == ClusterMethod::Kmeans {
-            return Ok(Arrangement {
-                partition: kmeans(matrix, count, distance, job)?,
-                tree: None,
-            });
-        }
+        Ok(match self.method {
+            ClusterMethod::Kmeans => Measured::Points(matrix, distance),
+            ClusterMethod::Hierarchical => {
+                Measured::Pairs(Distances::between_rows(matrix, distance, &job.part(0.8))?)
+            }
+        })
+    }
+
+    pub fn arrange(&self, rows: Measured, count: usize, job: &Job) -> Result<Arrangement> {
+        let distances = match rows {
+            Measured::Pairs(distances) => distances,
+            Measured::Points(matrix, distance) => {
+                let partition = kmeans(matrix, count, distance, job)?;
+                return Ok(Arrangement { partition, tree: None });
+            }
+        };
         let linkage = match self.linkage {
             LinkageOption::Complete => Linkage::Complete,
             LinkageOption::Average => Linkage::Average,
             LinkageOption::Ward => Linkage::Ward,
             LinkageOption::Single => Linkage::Single,
         };
-        let tree = Tree::grow(Distances::between_rows(matrix, distance, &job.part(0.8))?, linkage);
+        let tree = Tree::grow(distances, linkage);
         job.advance(0.2)?;
         Ok(Arrangement::of_tree(tree, count))
     }

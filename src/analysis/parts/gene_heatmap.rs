@@ -3,16 +3,16 @@
 use super::annotation::{pick, reordered};
 use super::clustering::{Arrangement, ClusterMethod, Clustering, FEWEST_TO_CORRELATE};
 use crate::data::{Expression, Factor, Notice, words};
-use crate::error::{Result, refuse, try_with_capacity};
+use crate::error::{Result, refuse};
 use crate::figure::{Annotation, AnnotationValues, Heatmap, Link, Ramp};
 use crate::job::Job;
-use crate::stats::cluster::{MOST_ROWS, Partition};
+use crate::math::Matrix;
+use crate::math::order::arrange;
+use crate::stats::cluster::{Cells, MOST_ROWS, Partition};
 use crate::stats::spread::{Spread, centre_rows};
 
 /// A heatmap of this many values takes 120 MB, and its clustering four times as much.
 const MOST_CELLS: usize = 30_000_000;
-/// The share of values that the colour scale covers, so that a few extremes do not wash it out.
-const COVERED: f64 = 0.98;
 
 /// How a heatmap is made. The default clusters both genes and samples by their z-scores.
 #[derive(Clone, Debug)]
@@ -53,32 +53,31 @@ impl Default for HeatmapDesign {
 
 impl HeatmapDesign {
     pub fn build(&self, expression: &Expression, rows: &[usize], job: &Job) -> Result<GeneHeatmap> {
-        let mut scratch = Vec::new();
-        let (rows, constant): (Vec<usize>, Vec<usize>) = (rows.iter())
-            .partition(|&&row| Spread::of(expression.values.row(row), &mut scratch).varies());
+        let varies = job.part(0.01).map(rows.len(), Vec::new, |scratch, at| {
+            Spread::of(expression.values.row(rows[at]), scratch).varies()
+        })?;
+        let [rows, constant] = [true, false].map(|wanted| -> Vec<usize> {
+            (0..rows.len()).filter(|&at| varies[at] == wanted).map(|at| rows[at]).collect()
+        });
         let (gene_count, sample_count) = (rows.len(), expression.samples.len());
         self.check_size(gene_count, sample_count)?;
         let mut values = expression.values.select_rows(&rows)?;
         centre_rows(&mut values, self.standardize, &job.part(0.02))?;
 
-        let share = 0.98 * gene_count as f64 / (gene_count + sample_count) as f64;
+        let share = 0.96 * gene_count as f64 / (gene_count + sample_count) as f64;
         let gene_job = job.stage("Clustering genes", share);
-        let genes =
-            self.clustering.arrange_rows(values.try_clone()?, self.gene_clusters, &gene_job)?;
-        let samples = match &self.sample_groups {
-            Some(groups) => in_order_of(groups),
-            None => {
-                let job = job.stage("Clustering samples", 0.98 - share);
-                self.clustering.arrange_rows(values.transposed()?, self.sample_clusters, &job)?
-            }
-        };
+        let measured = self.clustering.measure(values.try_clone()?, &gene_job)?;
+        let sample_job = job.stage("Clustering samples", 0.96 - share);
+        // A tree grows on one thread, which leaves the others to the samples.
+        let (genes, samples) = rayon::join(
+            || self.clustering.arrange(measured, self.gene_clusters, &gene_job),
+            || self.arrange_samples(&values, &sample_job),
+        );
+        let (genes, samples) = (genes?, samples?);
 
         let (gene_order, sample_order) = (&genes.partition.order, &samples.partition.order);
-        let mut cells = try_with_capacity(gene_count * sample_count)?;
-        for row in gene_order.iter().map(|&gene| values.row(gene)) {
-            cells.extend(sample_order.iter().map(|&sample| row[sample] as f32));
-        }
-        let limit = color_limit(&cells);
+        let Cells { values: cells, missing, limit } =
+            Cells::of(&values, gene_order, sample_order, &job.part(0.01))?;
         let bars = |own: &[Annotation], name: &str, partition: &Partition| {
             let clusters = (partition.count() > 1).then(|| cluster_annotation(name, partition));
             clusters.iter().chain(own).map(|bar| reordered(bar, &partition.order)).collect()
@@ -97,8 +96,16 @@ impl HeatmapDesign {
             link: Link::Gene,
         };
         let mut result = GeneHeatmap { heatmap, rows, genes, samples, notices: Vec::new() };
-        result.notices = self.notices(&result, pick(&expression.genes, &constant));
+        result.notices = self.notices(&result, missing, pick(&expression.genes, &constant));
         Ok(result)
+    }
+
+    fn arrange_samples(&self, values: &Matrix, job: &Job) -> Result<Arrangement> {
+        if let Some(groups) = &self.sample_groups {
+            return job.advance(1.0).map(|()| in_order_of(groups));
+        }
+        let measured = self.clustering.measure(values.transposed()?, job)?;
+        self.clustering.arrange(measured, self.sample_clusters, job)
     }
 
     fn check_size(&self, genes: usize, samples: usize) -> Result<()> {
@@ -126,21 +133,20 @@ impl HeatmapDesign {
         Ok(())
     }
 
-    fn notices(&self, result: &GeneHeatmap, constant: Vec<String>) -> Vec<Notice> {
+    fn notices(&self, result: &GeneHeatmap, missing: usize, constant: Vec<String>) -> Vec<Notice> {
         let mut notices = Vec::new();
         if !constant.is_empty() {
             let genes = words::counted(constant.len(), "gene");
             let text = format!("The heatmap leaves out {genes} without variation between samples.");
             notices.push(Notice::info(text).listing(constant));
         }
-        let Heatmap { rows, columns, values, .. } = &result.heatmap;
+        let Heatmap { rows, columns, .. } = &result.heatmap;
         if rows.len().min(columns.len()) < FEWEST_TO_CORRELATE {
             notices.push(Notice::info(
                 "A correlation needs three values, so Euclidean distance was used where there \
                  were fewer.",
             ));
         }
-        let missing = values.iter().filter(|value| value.is_nan()).count();
         if missing > 0 {
             let handling = match self.clustering.method {
                 ClusterMethod::Hierarchical => "Each distance uses the values that both sides have",
@@ -171,20 +177,7 @@ pub fn cluster_annotation(name: &str, partition: &Partition) -> Annotation {
 
 fn in_order_of(groups: &Factor) -> Arrangement {
     let mut order: Vec<usize> = (0..groups.codes.len()).collect();
-    order.sort_by_key(|&sample| groups.codes[sample].unwrap_or(usize::MAX));
+    let group = |sample: usize| groups.codes[sample].unwrap_or(usize::MAX);
+    arrange(&mut order, &|a, b| group(a).cmp(&group(b)));
     Arrangement { partition: Partition::new(order, |_| 0), tree: None }
-}
-
-/// The first multiple of a half that covers nearly all values in size.
-fn color_limit(cells: &[f32]) -> f64 {
-    let mut counts = [0_usize; 64];
-    for cell in cells.iter().filter(|cell| !cell.is_nan()) {
-        counts[((2.0 * cell.abs()) as usize).min(counts.len() - 1)] += 1;
-    }
-    let mut uncovered = COVERED * counts.iter().sum::<usize>() as f64;
-    let short = counts.iter().take_while(|&&count| {
-        uncovered -= count as f64;
-        uncovered > 0.0
-    });
-    (short.count() + 1) as f64 / 2.0
 }

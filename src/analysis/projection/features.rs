@@ -16,7 +16,7 @@ use crate::math::Matrix;
 use crate::prepare::Prepared;
 use crate::stats::pca::principal_components;
 use crate::stats::projection::sphere::Sphered;
-use crate::stats::projection::{combine, correlation};
+use crate::stats::projection::{combine, correlations};
 
 /// A search for kurtosis costs the fourth power of this.
 pub const MOST_DIMENSIONS: usize = 20;
@@ -168,13 +168,7 @@ impl Features {
     }
 
     pub fn gene_correlations(&self, scores: &[f64]) -> Vec<f64> {
-        let with_scores = |&row: &usize| {
-            let values = self.samples.iter().map(|&sample| self.expression.values.row(row)[sample]);
-            let present = values.zip(scores).filter(|(value, _)| !value.is_nan());
-            let (x, y): (Vec<f64>, Vec<f64>) = present.unzip();
-            correlation(&x, &y)
-        };
-        self.genes.rows.iter().map(with_scores).collect()
+        correlations(&self.expression.values, &self.genes.rows, &self.samples, scores)
     }
 
     pub fn in_r(&self, data: &Arc<Prepared>) -> r_script::projection::Features {

@@ -1,15 +1,13 @@
 //! Figures of scores and loadings that several analyses draw.
 
-use std::f64::consts::TAU;
-
 use super::features::Features;
 use crate::analysis::parts::annotation::{pick, sample_points};
 use crate::figure::{
     Annotation, AnnotationValues, Axis, Color, Figure, Layer, Link, Marks, Plot, Stroke,
 };
 use crate::math::moments::{mean, variance};
-use crate::math::order::{quantile, sort};
-use crate::stats::histogram::Histogram;
+use crate::math::order::{descending, quantile, sort};
+use crate::stats::histogram::{Histogram, bell, sum_bells};
 
 const CURVE_POINTS: usize = 120;
 const MOST_BARS: usize = 20;
@@ -29,10 +27,6 @@ pub fn grid(values: &[f64], beyond: f64) -> Vec<f64> {
 
 fn ends(values: &[f64]) -> (f64, f64) {
     values.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| (low.min(x), high.max(x)))
-}
-
-fn bell(z: f64) -> f64 {
-    if z.abs() < 5.0 { (-0.5 * z * z).exp() / TAU.sqrt() } else { 0.0 }
 }
 
 /// The samples on two scores with the density of each along its edge, or the histogram of one.
@@ -60,11 +54,8 @@ pub fn score_plot(
     for (values, across, is_upright) in [(x, y, false), (y, x, true)] {
         let (width, (low, high)) = (bandwidth(values), ends(across));
         let at = grid(values, 0.03 * (ends(values).1 - ends(values).0));
-        let density = |members: &[usize]| -> Vec<f64> {
-            let sum = |at: &f64| members.iter().map(|&s| bell((at - values[s]) / width)).sum();
-            at.iter().map(sum).collect()
-        };
-        let curves: Vec<Vec<f64>> = groups.iter().map(|group| density(&group.0)).collect();
+        let curves: Vec<Vec<f64>> =
+            groups.iter().map(|group| sum_bells(&pick(values, &group.0), width, &at)).collect();
         let (peak, span) = (ends(&curves.concat()).1, high - low);
         for (curve, (_, color)) in curves.iter().zip(&groups) {
             let edge = curve.iter().map(|d| high + span * (0.06 + MARGIN * d / peak)).collect();
@@ -112,14 +103,11 @@ pub fn score_histogram(label: &str, scores: &[f64]) -> Plot {
 
 /// The genes from the strongest correlation to the weakest.
 pub fn by_strength(correlations: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..correlations.len()).collect();
-    order.sort_by(|&a, &b| correlations[b].abs().total_cmp(&correlations[a].abs()));
-    order
+    descending(&correlations.iter().map(|correlation| correlation.abs()).collect::<Vec<f64>>())
 }
 
 pub fn loadings_figure(genes: &[String], correlations: &[f64], score: &str) -> Figure {
-    let mut shown: Vec<usize> = (0..correlations.len()).collect();
-    shown.sort_by(|&a, &b| correlations[b].total_cmp(&correlations[a]));
+    let mut shown = descending(correlations);
     if shown.len() > MOST_BARS {
         shown.drain(MOST_BARS / 2..shown.len() - MOST_BARS / 2);
     }

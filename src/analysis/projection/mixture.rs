@@ -16,7 +16,7 @@ use crate::math::Matrix;
 use crate::stats::pca::principal_components;
 use crate::stats::projection::mixture::{Mixture, Precision, choose_mixture};
 use crate::stats::projection::pursuit::{Index, pursue};
-use crate::stats::projection::skew_t_fit::{Family, best_by_bic, fit_families};
+use crate::stats::projection::skew_t_fit::{Family, Fit, best_by_bic, fit_families};
 use crate::stats::projection::sphere::Sphered;
 
 const FRALEY: &str = "Fraley C, Raftery AE (2002). Model-based clustering, discriminant analysis, \
@@ -75,9 +75,18 @@ impl Analysis for MixtureGroups {
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let data = context.data()?;
         let features = self.features.features(context, &job.stage("Choosing features", 0.1))?;
-        let spaces = self.spaces(&features, &job.stage("Fitting mixtures", 0.7))?;
+        let job = job.stage("Fitting mixtures", 0.9);
+        // The single populations keep a thread busy while a mixture's tree or last fit has but one.
+        let (spaces, single) = rayon::join(
+            || self.spaces(&features, &job.part(0.8)),
+            || fit_families(&features.values, 0, &job.part(0.2)),
+        );
+        let spaces = spaces?;
         let (main, best) = (&spaces[0], spaces[0].mixture.best);
-        let rival = rival(&features, &main.mixture, &job.stage("Fitting one population", 0.2))?;
+        let rival = match single {
+            Err(Error::Input(_)) => None,
+            fits => Some(rival(&fits?, &main.mixture)),
+        };
         let lead = rival.as_ref().map(|rival| best.bic - rival.bic);
 
         let mut summary = vec![
@@ -207,16 +216,12 @@ impl MixtureGroups {
 
 /// The single populations have full covariances. On uncorrelated features, such as principal
 /// components, a diagonal mixture would beat them merely by leaving out the correlations.
-fn rival(features: &Features, mixture: &Mixture, job: &Job) -> Result<Option<Rival>> {
-    let fits = match fit_families(&features.values, 0, job) {
-        Err(Error::Input(_)) => return Ok(None),
-        fits => fits?,
-    };
-    let (normal, best) = (fits[0].bic, best_by_bic(&fits));
+fn rival(fits: &[Fit], mixture: &Mixture) -> Rival {
+    let (normal, best) = (fits[0].bic, best_by_bic(fits));
     let single = mixture.candidates.iter().filter(|fit| fit.groups == 1);
     let credit = single.map(|fit| fit.bic).fold(normal, f64::max) - normal;
     let skew_t_bic = fits[Family::ALL.len() - 1].bic;
-    Ok(Some(Rival { family: best.family, bic: best.bic + credit, skew_t_bic }))
+    Rival { family: best.family, bic: best.bic + credit, skew_t_bic }
 }
 
 fn headline(features: &Features, mixture: &Mixture, rival: Option<&Rival>) -> String {

@@ -1,6 +1,5 @@
 //! `module-projections`: one projection for each module of co-expressed genes.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -21,12 +20,13 @@ use crate::error::{Result, refuse};
 use crate::figure::{Axis, Color, Figure, Heatmap, Layer, Link, Marks, Plot};
 use crate::job::Job;
 use crate::math::Matrix;
-use crate::math::order::{quantile, sort};
+use crate::math::order::{descending, quantile, sort};
 use crate::prepare::Prepared;
 use crate::stats::cluster::{Distance, Distances, Linkage, MOST_ROWS, Tree};
 use crate::stats::fdr::benjamini_hochberg;
 use crate::stats::projection::evidence::{Design, Tested, test_projections};
 use crate::stats::projection::sphere::Sphered;
+use crate::stats::spread::count_missing;
 
 const FEWEST_GENES_A_MODULE: usize = 3;
 /// A module's later components are mostly single genes, and no longer what its genes share.
@@ -111,7 +111,7 @@ impl Analysis for ModuleProjections {
         let significant = q_values.iter().filter(|&&q| q <= LEVEL).count();
         let mut figures = vec![index_figure(&modules, &design)];
         figures.extend(heatmap(data, &scores, &job.part(0.05))?);
-        let has_gap = |&row: &usize| expression.values.row(row).iter().any(|value| value.is_nan());
+        let has_gap = |&row: &usize| count_missing(expression.values.row(row)) > 0;
         if genes.rows.iter().any(has_gap) {
             genes.notices.push(Notice::info(
                 "Missing values were replaced by their gene's mean. In a module that is small \
@@ -184,8 +184,8 @@ impl ModuleProjections {
         let partition = Tree::grow(distances, Linkage::Ward).cut(count);
         let mut members = vec![Vec::new(); partition.count()];
         partition.clusters.iter().zip(rows).for_each(|(&module, &row)| members[module].push(row));
-        members.sort_by_key(|rows| Reverse(rows.len()));
-        Ok(members)
+        let sizes: Vec<f64> = members.iter().map(|rows| rows.len() as f64).collect();
+        Ok(pick(&members, &descending(&sizes)))
     }
 }
 

@@ -62,7 +62,11 @@ impl Analysis for SkewTModel {
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let data = context.data()?;
         let features = self.features.features(context, &job.stage("Choosing features", 0.2))?;
-        let fits = fit_families(&features.values, RESTARTS, &job.stage("Fitting", 0.8))?;
+        let (fits, projections) = rayon::join(
+            || fit_families(&features.values, RESTARTS, &job.stage("Fitting", 0.8)),
+            || Comparison::projections(&features, &job.part(0.0)),
+        );
+        let fits = fits?;
         let family =
             Family { is_skewed: true, is_heavy_tailed: self.family == FamilyOption::SkewT };
         let (fit, best) = (&fits[family.position()], best_by_bic(&fits));
@@ -79,7 +83,7 @@ impl Analysis for SkewTModel {
         direction.iter_mut().for_each(|weight| *weight /= spread);
         let mut marginal = law.projected(&direction)?;
         marginal.location[0] -= centre / spread;
-        let comparison = Comparison::new(&features, &scores, job)?;
+        let comparison = Comparison::new(&projections?, &scores);
 
         let columns = vec![
             Column::samples(data.expression.samples.clone()),

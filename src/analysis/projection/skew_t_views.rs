@@ -12,7 +12,8 @@ use crate::math::order::sort;
 use crate::math::tail::f_upper;
 use crate::stats::pca::principal_components;
 use crate::stats::projection::correlation;
-use crate::stats::projection::pursuit::{Index, pursue};
+use crate::stats::projection::pursuit::pursue;
+use crate::stats::projection::recovery::INDICES;
 use crate::stats::projection::skew_t::SkewT;
 use crate::stats::projection::skew_t_fit::{Family, Fit};
 use crate::stats::projection::sphere::Sphered;
@@ -30,18 +31,25 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn new(features: &Features, shape_scores: &[f64], job: &Job) -> Result<Self> {
+    /// The scores of the projections that are compared. They do not depend on the fit.
+    pub fn projections(features: &Features, job: &Job) -> Result<Vec<Vec<f64>>> {
         let data = Sphered::of(&features.values);
-        let indices = [Index::Skewness, Index::Kurtosis, Index::SkewnessVector];
-        let projections = indices.iter().flat_map(|&index| pursue(&data, index, 1));
+        let projections = INDICES.iter().flat_map(|&index| pursue(&data, index, 1));
         let mut scores: Vec<Vec<f64>> = projections.map(|projection| projection.scores).collect();
         let all: Vec<usize> = (0..features.names.len()).collect();
-        let components = principal_components(&features.values, &all, false, 1, &job.part(0.0))?;
+        let components = principal_components(&features.values, &all, false, 1, job)?;
         scores.push(components.scores.row(0).to_vec());
-        Ok(Self {
-            names: indices.map(direction_name).into_iter().chain([FIRST_COMPONENT]).collect(),
-            correlations: scores.iter().map(|own| correlation(own, shape_scores).abs()).collect(),
-        })
+        Ok(scores)
+    }
+
+    pub fn new(projections: &[Vec<f64>], shape_scores: &[f64]) -> Self {
+        Self {
+            names: INDICES.map(direction_name).into_iter().chain([FIRST_COMPONENT]).collect(),
+            correlations: projections
+                .iter()
+                .map(|own| correlation(own, shape_scores).abs())
+                .collect(),
+        }
     }
 
     pub fn with_skewness(&self) -> f64 {

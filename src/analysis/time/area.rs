@@ -13,9 +13,10 @@ use crate::data::{Column, Notice, NumberStyle, RowKind, Table, words};
 use crate::error::{Result, refuse};
 use crate::figure::{Axis, Color, Figure, Heatmap, Layer, Link, Marks, Plot, Ramp, Stroke};
 use crate::job::Job;
+use crate::math::order::arrange;
 use crate::stats::fdr::benjamini_hochberg;
 use crate::stats::window::Windows;
-use crate::stats::window::area::{self, Area};
+use crate::stats::window::area::{self, Area, Course};
 
 /// A gene's test ends once this many randomisations reach its area: its p is then good to 10%.
 const ENOUGH: usize = 100;
@@ -81,7 +82,7 @@ impl Analysis for TimeArea {
         let p_values: Vec<f64> = areas.iter().map(|area| area.p_value).collect();
         let q_values = benjamini_hochberg(&p_values);
         let mut order: Vec<usize> = (0..areas.len()).collect();
-        order.sort_by(|&a, &b| {
+        arrange(&mut order, &|a, b| {
             p_values[a].total_cmp(&p_values[b]).then(ratio(&areas[b]).total_cmp(&ratio(&areas[a])))
         });
         let found = q_values.iter().filter(|&&q_value| q_value <= LEVEL).count();
@@ -93,13 +94,9 @@ impl Analysis for TimeArea {
             ));
         }
 
-        let peaks = job.part(0.03).map(
-            order.len(),
-            || (),
-            |_, row| Course::of(&study, &windows, order[row]).peak(),
-        )?;
-        let top: Vec<Course> =
-            order.iter().take(self.top).map(|&gene| Course::of(&study, &windows, gene)).collect();
+        let course = |gene: usize| Course::of(&study.values, &windows, &study.labels, gene);
+        let peaks = job.part(0.03).map(order.len(), || (), |_, row| course(order[row]).peak())?;
+        let top: Vec<Course> = order.iter().take(self.top).map(|&gene| course(gene)).collect();
         let [reference, compared] = study.names();
         let genes = words::counted(areas.len(), "gene");
         let headline = match found {
@@ -141,7 +138,7 @@ impl Analysis for TimeArea {
             tables: vec![Table::new("results", "Genes", RowKind::Genes, columns)],
             figures: vec![
                 trajectories(&study, &windows, &top),
-                heatmap(&study, &windows, top),
+                heatmap(&study, &windows, &top),
                 p_value_histogram(&p_values, "Genes"),
                 figures::pairs_in_windows(&study, &windows),
             ],
@@ -181,32 +178,6 @@ fn one_sided_windows(study: &Study, windows: &Windows) -> Result<Option<Notice>>
     Ok((lacking > 0).then(|| Notice::warning(text)))
 }
 
-/// One gene's mean in each window, in each stratum.
-struct Course {
-    gene: usize,
-    means: [Vec<f64>; 2],
-}
-
-impl Course {
-    fn of(study: &Study, windows: &Windows, gene: usize) -> Self {
-        let values: Vec<f64> = study.values.column(gene).collect();
-        Self {
-            gene,
-            means: [0, 1].map(|label| area::curve(&values, windows, &study.labels, label)),
-        }
-    }
-
-    fn gap(&self, window: usize) -> f64 {
-        self.means[1][window] - self.means[0][window]
-    }
-
-    /// The window with the widest gap, and that gap.
-    fn peak(&self) -> (usize, f64) {
-        let gaps = (0..self.means[0].len()).map(|window| (window, self.gap(window)));
-        gaps.fold((0, 0.0), |peak, own| if own.1.abs() > peak.1.abs() { own } else { peak })
-    }
-}
-
 fn trajectories(study: &Study, windows: &Windows, top: &[Course]) -> Figure {
     let mut layers = vec![Layer::new(Marks::HorizontalRule(0.0), Color::Muted)];
     for (label, name, color) in figures::shown_strata(study) {
@@ -226,8 +197,12 @@ fn trajectories(study: &Study, windows: &Windows, top: &[Course]) -> Figure {
     )
 }
 
-fn heatmap(study: &Study, windows: &Windows, mut top: Vec<Course>) -> Figure {
-    top.sort_by_key(|course| (course.peak().1 < 0.0, course.peak().0));
+fn heatmap(study: &Study, windows: &Windows, top: &[Course]) -> Figure {
+    let place = |(window, gap): (usize, f64)| (gap < 0.0, window);
+    let places: Vec<(bool, usize)> = top.iter().map(|course| place(course.peak())).collect();
+    let mut order: Vec<usize> = (0..top.len()).collect();
+    arrange(&mut order, &|a, b| places[a].cmp(&places[b]));
+    let top: Vec<&Course> = order.iter().map(|&row| &top[row]).collect();
     let midpoints = windows.midpoints();
     let (first, last) = (midpoints[0], midpoints[windows.count() - 1]);
     let time = |step: usize| first + (last - first) * step as f64 / (HEATMAP_COLUMNS - 1) as f64;

@@ -15,6 +15,7 @@ use crate::data::{Column, Notice, RowKind, Table, words};
 use crate::error::{Error, Result, refuse};
 use crate::figure::{Axis, AxisScale, Color, Figure, Plot, Stroke};
 use crate::job::Job;
+use crate::math::order::arrange;
 use crate::stats::window::counts::{Counter, Curve, two_sided};
 use crate::stats::window::{Arrangements, Windows};
 
@@ -268,9 +269,10 @@ fn tables(study: &Study, strata: &[Stratum]) -> Vec<Table> {
         column("lower", "Lower in cases", |curve, window| curve.found[window][0]),
     ];
 
-    let windows = |gene: usize| strata.iter().map(|s| s.curve.windows_of_gene[gene]).sum::<u32>();
-    let mut genes: Vec<usize> = (0..study.genes.len()).filter(|&gene| windows(gene) > 0).collect();
-    genes.sort_by_key(|&gene| Reverse(windows(gene)));
+    let in_all = |gene: usize| strata.iter().map(|s| s.curve.windows_of_gene[gene]).sum();
+    let windows: Vec<u32> = (0..study.genes.len()).map(in_all).collect();
+    let mut genes: Vec<usize> = (0..windows.len()).filter(|&gene| windows[gene] > 0).collect();
+    arrange(&mut genes, &|a, b| windows[b].cmp(&windows[a]));
     let mut by_gene = vec![Column::genes(pick(&study.genes, &genes))];
     by_gene.extend(strata.iter().map(|Stratum { name, curve, .. }| {
         let windows = genes.iter().map(|&gene| curve.windows_of_gene[gene] as usize);

@@ -12,8 +12,8 @@ use crate::data::{
 use crate::error::Result;
 use crate::figure::{Axis, Color, Figure, Layer, Link, Marks, Plot};
 use crate::job::Job;
-use crate::math::Matrix;
 use crate::stats::spread::Spread;
+use crate::stats::window::differences::by_gene;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -40,13 +40,8 @@ impl Analysis for PairDifferences {
         let source = &data.expression;
         let pairing = self.pairs.read(&data.sheet, &source.samples)?;
         let pairs = &pairing.pairs;
-        let mut values = Matrix::zeros(source.genes.len(), pairs.len())?;
-        let subtract = |_: &mut (), gene: usize, row: &mut [f64]| {
-            for (value, pair) in row.iter_mut().zip(pairs) {
-                *value = pair.difference(source.values.row(gene));
-            }
-        };
-        job.for_each_row(values.values_mut(), pairs.len(), || (), subtract)?;
+        let values = by_gene(&source.values, &pairing.columns(), &job.part(0.5))?;
+        let spreads = Spread::of_columns(&values, &job.part(0.5))?;
 
         // A header of bare numbers would read as a row of values.
         let id = |pair: &Pair| match pair.id.parse::<f64>() {
@@ -54,7 +49,7 @@ impl Analysis for PairDifferences {
             Err(_) => pair.id.clone(),
         };
         let ids: Vec<String> = pairs.iter().map(id).collect();
-        let (figure, sheet) = (spread_figure(&values, &ids), sheet(&data.sheet, &pairing, &ids));
+        let (figure, sheet) = (spread_figure(&spreads, &ids), sheet(&data.sheet, &pairing, &ids));
         let differences =
             Expression { genes: source.genes.clone(), samples: ids.into(), values: values.into() };
 
@@ -128,15 +123,8 @@ fn sheet(sheet: &SampleSheet, Pairs { pairs, options, .. }: &Pairs, ids: &[Strin
     Table::new("samples", "Pairs", RowKind::Other, columns)
 }
 
-fn spread_figure(values: &Matrix, ids: &[String]) -> Figure {
-    let (mut pair, mut scratch) = (Vec::new(), Vec::new());
-    let spreads = (0..values.columns()).map(|column| {
-        pair.clear();
-        pair.extend(values.column(column));
-        let spread = Spread::of(&pair, &mut scratch);
-        (spread.mean, spread.standard_deviation)
-    });
-    let (x, y) = spreads.unzip();
+fn spread_figure(spreads: &[Spread], ids: &[String]) -> Figure {
+    let (x, y) = spreads.iter().map(|spread| (spread.mean, spread.standard_deviation)).unzip();
     let layers = [
         Layer::new(Marks::VerticalRule(0.0), Color::Muted),
         Layer::new(Marks::Points { x, y }, Color::Series(0)).labelled(ids, Link::None),

@@ -7,6 +7,7 @@ use super::guesses;
 use crate::data::option::{AnyColumn, CategoryColumn};
 use crate::data::{Notice, SampleColumn, SampleSheet, words};
 use crate::error::{Result, refuse};
+use crate::stats::window::differences::Columns;
 
 // Taken in with `#[serde(flatten)]`.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -45,11 +46,6 @@ pub struct Pairs {
 }
 
 impl Pair {
-    /// `gene` has a value for each sample.
-    pub fn difference(&self, gene: &[f64]) -> f64 {
-        gene[self.case] - self.control.map_or(0.0, |control| gene[control])
-    }
-
     /// The sample that speaks for the pair in this column: the case, unless it has no value.
     pub fn speaker(&self, column: &SampleColumn) -> usize {
         self.control.filter(|_| column.labels[self.case].is_none()).unwrap_or(self.case)
@@ -61,6 +57,10 @@ impl Pairs {
         let pair = |(case, id): (usize, &String)| Pair { id: id.clone(), case, control: None };
         let pairs = samples.iter().enumerate().map(pair).collect();
         Self { pairs, options: PairOptions::default(), broken: 0, notices: Vec::new() }
+    }
+
+    pub fn columns(&self) -> Vec<Columns> {
+        self.pairs.iter().map(|&Pair { case, control, .. }| Columns { case, control }).collect()
     }
 
     /// The number of each pair in this column; NaN where it has none.

@@ -1,7 +1,5 @@
 //! Pearson's and Spearman's correlation with their tests, on the pairs that are complete.
 
-use std::collections::BTreeMap;
-
 use super::spread::Spread;
 use crate::error::Result;
 use crate::job::Job;
@@ -41,7 +39,7 @@ pub fn correlate_rows(
         pairs.correlation()
     })?;
     if method == Method::Spearman {
-        let (mut pairs, mut nulls) = (Pairs::default(), BTreeMap::new());
+        let (mut pairs, mut nulls) = (Pairs::default(), RankNulls::new());
         for (row, result) in results.iter_mut().enumerate() {
             if result.pairs <= MOST_PAIRS_ENUMERATED && !result.coefficient.is_nan() {
                 pairs.fill(values.row(row), with, method);
@@ -79,8 +77,8 @@ struct Side {
     order: Vec<u32>,
 }
 
-/// By the two sides' sorted ranks: the chance of each sum of products, or of a larger one, in size.
-type RankNulls = BTreeMap<[Vec<i32>; 2], Vec<f64>>;
+/// In the order of the two sides' sorted ranks, each with its [`rank_tails`].
+type RankNulls = Vec<([Vec<i32>; 2], Vec<f64>)>;
 
 impl Pairs {
     fn fill(&mut self, row: &[f64], with: &[f64], method: Method) {
@@ -110,12 +108,16 @@ impl Pairs {
 
     fn exact_rank_p_value(&self, nulls: &mut RankNulls) -> f64 {
         // Centred ranks are multiples of a half.
-        let doubled = |side: &Side| side.centred.iter().map(|r| (2.0 * r).round() as i32).collect();
-        let mut ranks: [Vec<i32>; 2] = [doubled(&self.row), doubled(&self.with)];
-        let observed: i32 = ranks[0].iter().zip(&ranks[1]).map(|(a, b)| a * b).sum();
-        ranks.iter_mut().for_each(|ranks| ranks.sort_unstable());
-        let tails = nulls.entry(ranks).or_insert_with_key(|[left, right]| rank_tails(left, right));
-        tails[observed.unsigned_abs() as usize]
+        let ranks = [&self.row, &self.with].map(|side| -> Vec<i32> {
+            side.order.iter().map(|&at| (2.0 * side.centred[at as usize]).round() as i32).collect()
+        });
+        let observed = (4.0 * dot(&self.row.centred, &self.with.centred)).abs().round() as usize;
+        let known = nulls.binary_search_by(|null| null.0.cmp(&ranks)).unwrap_or_else(|at| {
+            let tails = rank_tails(&ranks[0], &ranks[1]);
+            nulls.insert(at, (ranks, tails));
+            at
+        });
+        nulls[known].1[observed]
     }
 }
 

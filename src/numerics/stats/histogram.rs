@@ -1,4 +1,6 @@
-//! A histogram on the scale of a density, with bins chosen from the values.
+//! Densities to draw: a histogram with bins chosen from the values, and a smooth curve.
+
+use std::f64::consts::TAU;
 
 use crate::math::order::quantile;
 
@@ -42,4 +44,14 @@ fn without_far_outliers(sorted: &[f64]) -> &[f64] {
     let span = if high - low > 1e-9 * range { high - low } else { f64::INFINITY };
     &sorted
         [sorted.partition_point(|&x| x < low - span)..sorted.partition_point(|&x| x <= high + span)]
+}
+
+/// The standard normal density, and zero where that is too low to be seen.
+pub fn bell(z: f64) -> f64 {
+    if z.abs() < 5.0 { (-0.5 * z * z).exp() / TAU.sqrt() } else { 0.0 }
+}
+
+/// At each of `points`, the sum of a [`bell`] of this `width` around each of `values`.
+pub fn sum_bells(values: &[f64], width: f64, points: &[f64]) -> Vec<f64> {
+    points.iter().map(|at| values.iter().map(|value| bell((at - value) / width)).sum()).collect()
 }

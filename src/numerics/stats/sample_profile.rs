@@ -25,6 +25,26 @@ pub struct Profiles {
     pub densities: Matrix,
 }
 
+/// For each sample.
+pub struct Totals {
+    pub sums: Vec<f64>,
+    /// The number of values above zero.
+    pub detected: Vec<f64>,
+}
+
+impl Totals {
+    pub fn of_columns(values: &Matrix) -> Self {
+        let (mut sums, mut detected) = (vec![0.0; values.columns()], vec![0.0; values.columns()]);
+        for row in (0..values.rows()).map(|gene| values.row(gene)) {
+            for ((sum, detected), &value) in sums.iter_mut().zip(&mut detected).zip(row) {
+                *sum += if value.is_finite() { value } else { 0.0 };
+                *detected += f64::from(value > 0.0);
+            }
+        }
+        Self { sums, detected }
+    }
+}
+
 /// `samples` has one row for each sample. All share one bandwidth, so that curves can be compared.
 pub fn profile_samples(samples: &Matrix, job: &Job) -> Result<Profiles> {
     let summaries = job.part(0.8).map(samples.rows(), Vec::new, |sorted, sample| {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::Notice;
 use crate::error::{Result, refuse};
-use crate::math::{moments, order};
+use crate::math::order;
+use crate::stats::spread::Spread;
 
 /// With fewer samples, a gene's mean and spread say more about the patients than the platform.
 pub const FEWEST_TO_RESCALE: usize = 10;
@@ -33,18 +34,6 @@ pub enum Matching {
     None,
 }
 
-pub struct Spread {
-    pub mean: f64,
-    pub sd: f64,
-}
-
-impl Spread {
-    pub fn of(values: impl Iterator<Item = f64>) -> Self {
-        let present: Vec<f64> = values.filter(|value| value.is_finite()).collect();
-        Self { mean: moments::mean(&present), sd: moments::variance(&present).sqrt() }
-    }
-}
-
 /// Whether to rescale cohorts of these `sizes`, and what to tell the user.
 pub fn judge(spreads: &[[Spread; 2]], sizes: [usize; 2], how: Matching) -> Result<(bool, Notice)> {
     let typical = |measure: fn(&[Spread; 2]) -> f64| {
@@ -52,8 +41,9 @@ pub fn judge(spreads: &[[Spread; 2]], sizes: [usize; 2], how: Matching) -> Resul
             &mut spreads.iter().map(measure).filter(|x| x.is_finite()).collect::<Vec<_>>(),
         )
     };
-    let shift = typical(|[first, second]| (second.mean - first.mean).abs() / first.sd);
-    let ratio = typical(|[first, second]| second.sd / first.sd);
+    let shift =
+        typical(|[first, second]| (second.mean - first.mean).abs() / first.standard_deviation);
+    let ratio = typical(|[first, second]| second.standard_deviation / first.standard_deviation);
     // The median size of a normal difference between two means.
     let by_chance = 0.675 * (1.0 / sizes[0] as f64 + 1.0 / sizes[1] as f64).sqrt();
     let is_small = sizes[1] < FEWEST_TO_RESCALE;

@@ -15,7 +15,7 @@ use crate::job::Job;
 use crate::stats::window::Windows;
 use crate::stats::window::adjust::Adjusted;
 use crate::stats::window::groups::{
-    FEWEST_IN_PERIOD, GeneCurve, ORDERS, Sorter, StrataTest, compare_strata, periods_within,
+    FEWEST_IN_PERIOD, ORDERS, Sorter, StrataTest, compare_strata, periods_within,
 };
 
 const GROUPS_PAPER: &str = "Lund E, Holden L, Bøvelstad H, et al. (2016). A new statistical \
@@ -88,7 +88,7 @@ impl Analysis for CurveGroups {
         study.check_work(context, self.permutations, 1e-9)?;
         let (periods, mut notices) = (self.periods(&study)?, study.notices.clone());
         let sorter = Sorter::new(&study.values, &periods.of_pairs, self.threshold);
-        let genes: Vec<GeneCurve> = sorter.sort(&periods.of_pairs).collect();
+        let genes = sorter.sort(&periods.of_pairs);
         let shuffles = study.shuffled_within_strata(periods.of_pairs.clone(), self.permutations);
         if shuffles.count() == 1 {
             refuse!(

@@ -7,6 +7,7 @@ use crate::analysis::time::study::Study;
 use crate::analysis::time::text::{self, DIFFERENCE, integers};
 use crate::data::{Column, NumberStyle, RowKind, Table, words};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::math::order::descending;
 use crate::stats::window::adjust::{Adjusted, Cell};
 use crate::stats::window::groups::{GeneCurve, ORDERS, StrataTest};
 
@@ -21,9 +22,8 @@ fn adjusted_column(cells: impl Iterator<Item = Cell>, help: &str) -> Column {
 }
 
 pub fn genes(study: &Study, periods: &Periods, genes: &[GeneCurve]) -> Table {
-    let mut order: Vec<usize> = (0..genes.len()).collect();
     // `max` puts a gene without a t last.
-    order.sort_by(|&a, &b| genes[b].t.max(-1.0).total_cmp(&genes[a].t.max(-1.0)));
+    let order = descending(&genes.iter().map(|gene| gene.t.max(-1.0)).collect::<Vec<f64>>());
     let genes = pick(genes, &order);
     let mut columns = vec![
         Column::genes(pick(&study.genes, &order)),

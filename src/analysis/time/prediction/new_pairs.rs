@@ -16,6 +16,7 @@ use crate::error::{Error, Result, refuse};
 use crate::job::Job;
 use crate::prepare::ScaleOption;
 use crate::stats::window::Windows;
+use crate::stats::window::differences::by_pair;
 use crate::stats::window::prediction::{Predictor, area_under_roc};
 
 // Taken in with `#[serde(flatten)]`.
@@ -88,11 +89,12 @@ impl NewPairOptions {
         let mut training = study.values.try_clone()?;
         training.keep_columns(&is_shared);
         let predictor = Predictor::new(&training, &study.times, windows, top);
+        let genes: Vec<usize> = (0..rows.len()).collect();
+        let differences = by_pair(&matched.values, &genes, &pairs.columns(), &job.part(0.0))?;
         let mut scores = Vec::new();
-        for (pair, &time) in pairs.pairs.iter().zip(&times) {
+        for (pair, &time) in times.iter().enumerate() {
             job.advance(0.0)?;
-            let genes = (0..rows.len()).map(|gene| pair.difference(matched.values.row(gene)));
-            let score = || predictor.score_new(&study.labels, time, &genes.collect::<Vec<_>>());
+            let score = || predictor.score_new(&study.labels, time, differences.row(pair));
             scores.push(time.is_finite().then(score).unwrap_or(f64::NAN));
         }
 

@@ -1,13 +1,12 @@
 //! The tables and figures of `time-prediction`.
 
-use std::cmp::Reverse;
-
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::time::figures::{curve, shown_strata, time_axis};
 use crate::analysis::time::study::Study;
 use crate::analysis::time::text::{self, integers};
 use crate::data::{Column, NumberStyle, RowKind, Table};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::math::order::arrange;
 use crate::stats::window::Windows;
 use crate::stats::window::prediction::{Validation, area_under_roc};
 
@@ -46,7 +45,7 @@ pub fn pair_table(
 
 pub fn genes(study: &Study, Validation { scores, uses }: &Validation) -> Table {
     let mut used: Vec<usize> = (0..uses.len()).filter(|&gene| uses[gene] > 0).collect();
-    used.sort_by_key(|&gene| Reverse(uses[gene]));
+    arrange(&mut used, &|a, b| uses[b].cmp(&uses[a]));
     let scored = scores.iter().filter(|score| !score.is_nan()).count() as f64;
     let shares = used.iter().map(|&gene| f64::from(uses[gene]) / scored);
     let columns = vec![
@@ -101,7 +100,7 @@ pub fn roc(study: &Study, curves: &[(&str, Vec<f64>, Vec<u32>)]) -> Figure {
     let mut layers = vec![Layer::new(diagonal, Color::Muted)];
     for (index, (name, scores, labels)) in curves.iter().enumerate() {
         let mut order: Vec<usize> = (0..scores.len()).filter(|&at| !scores[at].is_nan()).collect();
-        order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        arrange(&mut order, &|a, b| scores[b].total_cmp(&scores[a]));
         let (mut passed, mut corners) = ([0.0; 2], vec![[0.0; 2]]);
         for tied in order.chunk_by(|&a, &b| scores[a] == scores[b]) {
             tied.iter().for_each(|&pair| passed[labels[pair] as usize] += 1.0);

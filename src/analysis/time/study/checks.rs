@@ -1,61 +1,26 @@
 //! The pairs and genes that cannot be used, and what else the user should know of the input.
 
 use crate::analysis::time::guesses::{PERSON_WORDS, mentions};
-use crate::analysis::time::pairing::Pair;
 use crate::data::{Expression, Notice, SampleSheet, words};
 use crate::error::{Result, refuse};
 use crate::job::Job;
-use crate::stats::spread::Spread;
-
-/// No difference of logarithms comes near this, and single precision can still square it.
-const LARGEST_DIFFERENCE: f64 = 1e6;
-/// A smaller standard deviation is rounding error.
-const SMALLEST_SPREAD: f64 = 1e-9;
+use crate::stats::window::differences::{Columns, Gene, classify, count_present};
 
 /// Whether each pair has a difference for at least half of the genes that any pair has.
-pub fn well_measured(expression: &Expression, pairs: &[Pair]) -> Vec<bool> {
-    let mut present = vec![0; pairs.len()];
-    for gene in (0..expression.genes.len()).map(|gene| expression.values.row(gene)) {
-        for (count, pair) in present.iter_mut().zip(pairs) {
-            *count += usize::from(pair.difference(gene).is_finite());
-        }
-    }
+pub fn well_measured(expression: &Expression, pairs: &[Columns], job: &Job) -> Result<Vec<bool>> {
+    let present = count_present(&expression.values, pairs, job)?;
     let most = present.iter().copied().max().unwrap_or(0);
-    present.iter().map(|count| 2 * count >= most).collect()
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Gene {
-    Incomplete,
-    Constant,
-    Huge,
-    Positive,
-    Usual,
+    Ok(present.iter().map(|count| 2 * count >= most).collect())
 }
 
 /// The rows of the genes whose differences are all there, and vary.
 pub fn usable_genes(
     expression: &Expression,
-    pairs: &[&Pair],
+    pairs: &[Columns],
     notices: &mut Vec<Notice>,
     job: &Job,
 ) -> Result<Vec<usize>> {
-    let scratch = || (Vec::new(), Vec::new());
-    let genes = job.map(expression.genes.len(), scratch, |(values, spare), gene| {
-        values.clear();
-        values.extend(pairs.iter().map(|pair| pair.difference(expression.values.row(gene))));
-        if values.iter().any(|value| !value.is_finite()) {
-            Gene::Incomplete
-        } else if values.iter().any(|value| value.abs() > LARGEST_DIFFERENCE) {
-            Gene::Huge
-        } else if Spread::of(values, spare).standard_deviation < SMALLEST_SPREAD {
-            Gene::Constant
-        } else if values.iter().all(|&value| value >= 0.0) {
-            Gene::Positive
-        } else {
-            Gene::Usual
-        }
-    })?;
+    let genes = classify(&expression.values, pairs, job)?;
     let ids = |kind: Gene| -> Vec<&String> {
         expression.genes.iter().zip(&genes).filter(|(_, is)| **is == kind).map(|g| g.0).collect()
     };

@@ -5,7 +5,6 @@ mod strata;
 
 pub use strata::Strata;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -20,7 +19,8 @@ use crate::data::{Notice, SampleColumn, SampleSheet, words};
 use crate::error::{Result, refuse};
 use crate::job::Job;
 use crate::math::Matrix;
-use crate::stats::window::{Arrangements, time_blocks};
+use crate::math::order::arrange;
+use crate::stats::window::{Arrangements, differences, time_blocks};
 
 const FEWEST_PAIRS: usize = 3;
 /// The default window is never smaller, unless there are fewer pairs.
@@ -112,7 +112,7 @@ impl StudyOptions {
         };
         keep("with no time", &|pair| times[pair].is_finite());
         keep("in neither stratum", &|pair| takes == Takes::AllPairs || labels[pair] < 2);
-        let is_measured = checks::well_measured(expression, pairs);
+        let is_measured = checks::well_measured(expression, &pairing.columns(), &job.part(0.2))?;
         keep("with most values missing", &|pair| is_measured[pair]);
         if kept.len() < FEWEST_PAIRS {
             refuse!(
@@ -122,7 +122,9 @@ impl StudyOptions {
                 kept.len()
             );
         }
-        kept.sort_by(|&a, &b| times[a].total_cmp(&times[b]).then(pairs[a].id.cmp(&pairs[b].id)));
+        arrange(&mut kept, &|a, b| {
+            times[a].total_cmp(&times[b]).then(pairs[a].id.cmp(&pairs[b].id))
+        });
         let used: Vec<&Pair> = kept.iter().map(|&pair| &pairs[pair]).collect();
         let is_unsorted = |pair: usize| {
             strata.as_ref().is_some_and(|all| labels[pair] as usize == all.names.len())
@@ -137,14 +139,9 @@ impl StudyOptions {
         }
         notices.extend(checks::repeated_people(&of_cases.select(&kept)));
 
-        let rows = checks::usable_genes(expression, &used, &mut notices, &job.part(0.5))?;
-        let mut values = Matrix::zeros(used.len(), rows.len())?;
-        let fill = |_: &mut (), pair: usize, row: &mut [f64]| {
-            for (value, &gene) in row.iter_mut().zip(&rows) {
-                *value = used[pair].difference(expression.values.row(gene));
-            }
-        };
-        job.part(0.5).for_each_row(values.values_mut(), rows.len(), || (), fill)?;
+        let columns = pick(&pairing.columns(), &kept);
+        let rows = checks::usable_genes(expression, &columns, &mut notices, &job.part(0.4))?;
+        let values = differences::by_pair(&expression.values, &rows, &columns, &job.part(0.4))?;
 
         let batch = self.batch.as_deref().map(|name| sheet.column(name)).transpose()?;
         let batches = batch.map_or(vec![0; used.len()], |column| {
@@ -258,9 +255,12 @@ impl Study {
 
     /// Whether any stratum has two different `values` within one batch.
     pub fn varies_within_strata(&self, values: &[f64]) -> bool {
-        let mut first = BTreeMap::new();
-        (self.labels.iter().zip(&self.batches).zip(values))
-            .any(|(block, value)| *first.entry(block).or_insert(value) != value)
+        let block = |pair: usize| (self.labels[pair], self.batches[pair]);
+        let mut pairs: Vec<usize> = (0..values.len()).collect();
+        arrange(&mut pairs, &|a, b| block(a).cmp(&block(b)));
+        pairs
+            .windows(2)
+            .any(|two| block(two[0]) == block(two[1]) && values[two[0]] != values[two[1]])
     }
 
     /// Refuses too many `draws` that each take these `seconds` for every value.

@@ -1,12 +1,11 @@
 //! The strata of the pairs, and the two that are compared.
 
-use std::cmp::Reverse;
-
 use crate::analysis::time::guesses;
 use crate::analysis::time::pairing::Pair;
 use crate::data::{Notice, SampleColumn, words};
 use crate::error::{Result, refuse};
 use crate::figure::Color;
+use crate::math::order::arrange;
 
 const THE_REST: &str = "the rest";
 
@@ -55,7 +54,7 @@ impl Strata {
         let compared = match chosen.iter().map(find).collect::<Result<Vec<usize>>>()?[..] {
             [] => {
                 let mut two = positions.clone();
-                two.sort_by_key(|&code| Reverse(sizes[code]));
+                arrange(&mut two, &|a, b| sizes[b].cmp(&sizes[a]));
                 two.truncate(2);
                 two.sort_unstable();
                 let names = names_of(&two);

@@ -5,14 +5,16 @@
 //! pair's sums are then corrected at the few columns concerned.
 
 use crate::error::{Result, try_with_capacity};
-use crate::job::Job;
+use crate::job::{Job, share_out};
 use crate::math::Matrix;
 use crate::math::moments::{dot, sum};
 use crate::math::product::{Operand, map_row_pairs};
-use crate::stats::spread::{centre_rows, fill_missing_with_zero};
+use crate::stats::spread::centre_rows;
 
 /// The distances between this many rows take 400 MB.
 pub const MOST_ROWS: usize = 10_000;
+
+const ROWS_AT_ONCE: usize = 32;
 
 /// A difference of sums that is this much smaller than the sums has lost too many digits.
 const CANCELLED: f64 = 1e-7;
@@ -51,6 +53,15 @@ impl Distances {
         Ok(Self { rows: self.rows, values })
     }
 
+    /// The square matrix of one minus each distance, with rows and columns in this `order`.
+    pub fn correlations(&self, order: &[usize]) -> Result<Vec<f32>> {
+        let mut values = try_with_capacity(order.len() * order.len())?;
+        for &row in order {
+            values.extend(order.iter().map(|&column| (1.0 - self.get(row, column)) as f32));
+        }
+        Ok(values)
+    }
+
     /// NaN if the two rows share too few values, or for a correlation with a constant.
     pub fn get(&self, a: usize, b: usize) -> f64 {
         let (low, high) = (a.min(b), a.max(b));
@@ -67,7 +78,7 @@ struct Rows {
     missing: Vec<Vec<u32>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Sums {
     count: f64,
     sum: f64,
@@ -79,16 +90,26 @@ impl Rows {
         if distance == Distance::Correlation {
             centre_rows(&mut matrix, true, job)?;
         }
-        let gaps =
-            |row| (0..).zip(matrix.row(row)).filter(|cell| cell.1.is_nan()).map(|cell| cell.0);
-        let missing: Vec<Vec<u32>> = (0..matrix.rows()).map(|row| gaps(row).collect()).collect();
-        fill_missing_with_zero(&mut matrix);
-        let totals: Vec<Sums> = (missing.iter().enumerate())
-            .map(|(row, missing)| {
-                let (values, count) = (matrix.row(row), (matrix.columns() - missing.len()) as f64);
-                Sums { count, sum: sum(values), squares: dot(values, values) }
-            })
-            .collect();
+        let width = matrix.columns();
+        let mut missing = vec![Vec::new(); matrix.rows()];
+        let mut totals = vec![Sums::default(); matrix.rows()];
+        let blocks = (matrix.values_mut().chunks_mut(ROWS_AT_ONCE * width.max(1)))
+            .zip(missing.chunks_mut(ROWS_AT_ONCE).zip(totals.chunks_mut(ROWS_AT_ONCE)));
+        share_out(
+            blocks,
+            || (),
+            |(), (rows, (missing, totals))| {
+                for ((row, missing), totals) in rows.chunks_mut(width).zip(missing).zip(totals) {
+                    missing.extend(
+                        (0_u32..).zip(&*row).filter(|cell| cell.1.is_nan()).map(|cell| cell.0),
+                    );
+                    missing.iter().for_each(|&column| row[column as usize] = 0.0);
+                    let count = (width - missing.len()) as f64;
+                    *totals = Sums { count, sum: sum(row), squares: dot(row, row) };
+                }
+                job.advance(0.0)
+            },
+        )?;
         let shrinkages = totals.iter().map(|sums| sums.squares.sqrt().recip()).collect();
         Ok(Self { filled: matrix, totals, shrinkages, missing })
     }

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
 use crate::math::moments::dot;
+use crate::math::order::arrange;
 use crate::math::product::{Operand, product};
 use crate::stats::spread::{Spread, centre_rows};
 
@@ -178,7 +179,7 @@ impl Start {
 
     fn partition(&self) -> Partition {
         let mut order: Vec<usize> = (0..self.nearest.len()).collect();
-        order.sort_by(|&a, &b| {
+        arrange(&mut order, &|a, b| {
             let (a, b) = (self.nearest[a], self.nearest[b]);
             self.sizes[b.0].cmp(&self.sizes[a.0]).then(a.0.cmp(&b.0)).then(a.1.total_cmp(&b.1))
         });

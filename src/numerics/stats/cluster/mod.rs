@@ -1,11 +1,15 @@
 //! Clustering the rows of a matrix that may have missing values.
 
+mod cells;
 mod distance;
 mod kmeans;
+mod neighbours;
 mod tree;
 
+pub use cells::Cells;
 pub use distance::{Distance, Distances, MOST_ROWS};
 pub use kmeans::{KMEANS_STARTS, kmeans};
+pub use neighbours::{Likeness, Neighbours};
 pub use tree::{Join, Linkage, Tree};
 
 /// Rows arranged so that each cluster's members are neighbours.

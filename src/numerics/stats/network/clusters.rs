@@ -5,6 +5,7 @@ use rand::seq::SliceRandom;
 use super::Graph;
 use crate::error::Result;
 use crate::job::{Job, Random};
+use crate::math::order::{arrange, descending};
 
 /// The method depends on the order of the nodes, so the best of this many orders is kept.
 const STARTS: usize = 20;
@@ -123,7 +124,7 @@ fn move_nodes(graph: &Graph, clusters: &mut [usize], random: &mut Random) -> boo
 /// links to itself, with the weight that lies within it.
 fn merge(graph: &Graph, clusters: &mut [usize]) -> Graph {
     let mut order: Vec<usize> = (0..graph.nodes()).collect();
-    order.sort_unstable_by_key(|&node| (clusters[node], node));
+    arrange(&mut order, &|a, b| clusters[a].cmp(&clusters[b]));
     let groups: Vec<&[usize]> = order.chunk_by(|&a, &b| clusters[a] == clusters[b]).collect();
     for (number, group) in groups.iter().enumerate() {
         group.iter().for_each(|&node| clusters[node] = number);
@@ -158,7 +159,9 @@ fn connected_parts(graph: &Graph, clusters: &[usize]) -> Clusters {
         part.sort_unstable();
         members.push(part);
     }
-    members.sort_unstable_by_key(|part| (std::cmp::Reverse(part.len()), part[0]));
+    let sizes: Vec<f64> = members.iter().map(|part| part.len() as f64).collect();
+    let members: Vec<Vec<usize>> =
+        descending(&sizes).into_iter().map(|at| std::mem::take(&mut members[at])).collect();
     let mut of_node = vec![0; graph.nodes()];
     for (number, part) in members.iter().enumerate() {
         part.iter().for_each(|&node| of_node[node] = number);

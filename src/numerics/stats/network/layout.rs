@@ -8,6 +8,7 @@ use std::f64::consts::TAU;
 use super::{Clusters, Graph};
 use crate::error::Result;
 use crate::job::Job;
+use crate::math::order::descending;
 
 type Point = [f64; 2];
 
@@ -87,10 +88,9 @@ fn spread(
     const GOLDEN_TURN: f64 = 0.381_966_011_250_105;
     let nodes = &clusters.members[cluster];
     let (count, radius) = (nodes.len(), (nodes.len() as f64).sqrt());
-    let mut by_degree: Vec<usize> = (0..count).collect();
-    by_degree.sort_unstable_by_key(|&at| (std::cmp::Reverse(graph.degree(nodes[at])), at));
+    let degrees: Vec<f64> = nodes.iter().map(|&node| graph.degree(node) as f64).collect();
     let mut places = vec![[0.0; 2]; count];
-    for (rank, &at) in by_degree.iter().enumerate() {
+    for (rank, at) in descending(&degrees).into_iter().enumerate() {
         places[at] = plus([0.0; 2], (rank as f64).sqrt(), heading(rank as f64 * GOLDEN_TURN));
     }
 

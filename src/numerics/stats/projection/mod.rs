@@ -47,6 +47,25 @@ pub fn correlation(x: &[f64], y: &[f64]) -> f64 {
     (products / (x.len() - 1) as f64 / variance(x).sqrt() / variance(y).sqrt()).clamp(-1.0, 1.0)
 }
 
+/// The [`correlation`] of each of `rows` with the `scores` of some `samples`. Here alone, `values`
+/// may be missing.
+pub fn correlations(
+    values: &Matrix,
+    rows: &[usize],
+    samples: &[usize],
+    scores: &[f64],
+) -> Vec<f64> {
+    let mut complete = (Vec::new(), Vec::new());
+    let with_scores = |&row: &usize| {
+        let own = samples.iter().map(|&sample| values.row(row)[sample]);
+        complete.0.clear();
+        complete.1.clear();
+        complete.extend(own.zip(scores.iter().copied()).filter(|(value, _)| !value.is_nan()));
+        correlation(&complete.0, &complete.1)
+    };
+    rows.iter().map(with_scores).collect()
+}
+
 /// Schwarz's criterion with the sign that mclust uses: higher is better.
 pub fn bic(log_likelihood: f64, parameters: usize, samples: usize) -> f64 {
     2.0 * log_likelihood - parameters as f64 * (samples as f64).ln()

@@ -17,6 +17,7 @@ use crate::math::Matrix;
 use crate::math::eigen::add_multiple;
 use crate::math::minimize::Minimizer;
 use crate::math::moments::{dot, mean, sum};
+use crate::math::order::ascending;
 
 /// Below this, tied samples can make the likelihood as large as one likes.
 pub const FEWEST_DF: f64 = 0.5;
@@ -66,6 +67,7 @@ pub struct Fit {
 }
 
 /// Where a climb has come to.
+#[derive(Clone)]
 struct Climb {
     family: Family,
     search: Minimizer,
@@ -117,11 +119,12 @@ impl Climb {
             let skipped = if number == 0 { 0 } else { 1 + number % 2 };
             Self::new(self.family, point).under(&deciding[skipped..], data, job)
         };
-        let mut ends: Vec<Self> =
+        let ends: Vec<Self> =
             job.map(restarts, || (), restart)?.into_iter().collect::<Result<_>>()?;
-        ends.sort_by(|a, b| a.loss.total_cmp(&b.loss));
-        ends.dedup_by(|a, b| (a.loss - b.loss) * (data.samples() as f64) < 1e-3);
-        ends.into_iter().take(2).map(|end| end.under(finishing, data, job)).collect()
+        let mut best = ascending(&ends.iter().map(|end| end.loss).collect::<Vec<f64>>());
+        best.dedup_by(|a, b| (ends[*a].loss - ends[*b].loss) * (data.samples() as f64) < 1e-3);
+        let finish = |(): &mut (), at: usize| ends[best[at]].clone().under(finishing, data, job);
+        job.map(best.len().min(2), || (), finish)?.into_iter().collect()
     }
 }
 
@@ -143,12 +146,13 @@ pub fn fit_families(features: &Matrix, restarts: usize, job: &Job) -> Result<Vec
             own.iter().map(move |direction| (family, direction))
         })
         .collect();
+    // The skew-t takes longest, so it goes first and the threads finish together.
     let climb = |(): &mut (), start: usize| {
-        let (family, direction) = starts[start];
+        let (family, direction) = starts[starts.len() - 1 - start];
         Climb::new(family, starting_point(direction, family)).under(&[0.0], &data, job)
     };
     let mut ends: Vec<Climb> =
-        job.map(starts.len(), || (), climb)?.into_iter().collect::<Result<_>>()?;
+        job.map(starts.len(), || (), climb)?.into_iter().rev().collect::<Result<_>>()?;
     for family in Family::ALL.into_iter().filter(|family| family.is_skewed) {
         let best = highest(&ends, family);
         if best.family == family {

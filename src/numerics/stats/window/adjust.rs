@@ -49,7 +49,8 @@ impl Adjusted {
             };
             row.iter().zip(&described).map(z).fold(f64::NEG_INFINITY, f64::max)
         };
-        let mut maxima: Vec<f64> = statistics.chunks_exact(width).map(largest).collect();
+        let of_row = |(): &mut (), row: usize| largest(&statistics[row * width..][..width]);
+        let mut maxima = job.part(0.0).map(statistics.len() / width, || (), of_row)?;
         sort(&mut maxima);
 
         let adjust = |&(cell, factor): &(Cell, f64)| {

@@ -94,6 +94,29 @@ pub fn curve(gene: &[f64], windows: &Windows, labels: &[u32], label: u32) -> Vec
     windows.pairs.iter().map(mean).collect()
 }
 
+/// One gene's mean in each window, in each stratum.
+pub struct Course {
+    pub gene: usize,
+    pub means: [Vec<f64>; 2],
+}
+
+impl Course {
+    pub fn of(values: &Matrix, windows: &Windows, labels: &[u32], gene: usize) -> Self {
+        let values: Vec<f64> = values.column(gene).collect();
+        Self { gene, means: [0, 1].map(|label| curve(&values, windows, labels, label)) }
+    }
+
+    pub fn gap(&self, window: usize) -> f64 {
+        self.means[1][window] - self.means[0][window]
+    }
+
+    /// The window with the widest gap, and that gap.
+    pub fn peak(&self) -> (usize, f64) {
+        let gaps = (0..self.means[0].len()).map(|window| (window, self.gap(window)));
+        gaps.fold((0, 0.0), |peak, own| if own.1.abs() > peak.1.abs() { own } else { peak })
+    }
+}
+
 /// The last gene fills the lanes that are left over.
 fn gene(genes: &[usize], lane: usize) -> usize {
     genes[lane.min(genes.len() - 1)]

@@ -2,7 +2,9 @@
 
 use rand::RngExt;
 
-use crate::job::Job;
+use crate::error::{Result, try_with_capacity};
+use crate::job::{Job, share_out};
+use crate::math::order::arrange;
 
 /// Arrangement 0 is the observed one.
 #[derive(Clone, Debug)]
@@ -48,12 +50,10 @@ impl Arrangements {
         draws: usize,
         block: &dyn Fn(usize) -> Option<[usize; 3]>,
     ) -> Self {
-        let mut keyed: Vec<([usize; 3], usize)> =
-            (0..observed.len()).filter_map(|pair| Some((block(pair)?, pair))).collect();
-        keyed.sort_unstable();
-        let blocks: Vec<Vec<usize>> = (keyed.chunk_by(|a, b| a.0 == b.0))
-            .map(|block| block.iter().map(|&(_, pair)| pair).collect())
-            .collect();
+        let mut pairs: Vec<usize> = (0..observed.len()).filter(|&at| block(at).is_some()).collect();
+        arrange(&mut pairs, &|a, b| block(a).cmp(&block(b)));
+        let blocks: Vec<Vec<usize>> =
+            pairs.chunk_by(|&a, &b| block(a) == block(b)).map(Vec::from).collect();
         let ways: f64 = blocks.iter().map(|block| orderings(&observed, block)).product();
         if ways.round() > (draws + 1) as f64 {
             return Self { observed, others: Others::Shuffled(blocks), draws, is_complete: false };
@@ -89,6 +89,33 @@ impl Arrangements {
     /// Whether these are all the arrangements that there are.
     pub fn is_complete(&self) -> bool {
         self.is_complete
+    }
+
+    /// A row of `width` statistics for each arrangement, which start as NaN.
+    ///
+    /// `work(scratch, labels, rows, job)` fills the rows of up to `batch` arrangements at a time, and
+    /// reports its progress on a job of its own.
+    pub(super) fn tabulate<S, T: From<f32> + Clone + Send>(
+        &self,
+        batch: usize,
+        width: usize,
+        job: &Job,
+        scratch: impl Fn() -> S + Sync,
+        work: impl Fn(&mut S, &[Vec<u32>], &mut [T], &Job) -> Result<()> + Sync,
+    ) -> Result<Vec<T>> {
+        let length = width.saturating_mul(self.count());
+        let mut table = try_with_capacity(length)?;
+        table.resize(length, T::from(f32::NAN));
+        let batches = table.chunks_mut(batch * width).enumerate();
+        let scratch = || (vec![Vec::new(); batch], scratch());
+        share_out(batches, scratch, |(labels, scratch), (number, rows)| {
+            let labels = &mut labels[..rows.len() / width];
+            (number * batch..)
+                .zip(&mut *labels)
+                .for_each(|(index, own)| self.fill(index, job, own));
+            work(scratch, labels, rows, &job.part(labels.len() as f64 / self.count() as f64))
+        })?;
+        Ok(table)
     }
 
     /// Replaces the contents of `labels` by arrangement `index`.

@@ -5,11 +5,12 @@ use std::ops::Range;
 use wide::{f64x4, f64x8};
 
 use super::adjust::share_at_least;
-use super::moments::Moments;
-use super::tiles::lanes_of;
+use super::moments::{Moments, Sums};
+use super::tiles::{WIDTH, padded};
 use super::{Arrangements, Windows};
 use crate::error::Result;
 use crate::job::Job;
+use crate::math::bits::set_bits;
 use crate::math::moments::{add_lanes, mean};
 use crate::math::tail::{normal_quantile, t_two_sided};
 use crate::math::{Matrix, lanes};
@@ -57,7 +58,7 @@ impl Counter<'_> {
             moments.slide(rows(leaving), rows(entering));
             let mut by_sign = [0; 2];
             for &(_, gene) in test.find(&moments, self.false_discovery_rate) {
-                by_sign[usize::from(moments.sums()[gene] > 0.0)] += 1;
+                by_sign[usize::from(moments.sum(gene) > 0.0)] += 1;
                 windows_of_gene[gene] += 1;
             }
             found.push(by_sign);
@@ -98,8 +99,7 @@ impl Moderated {
     /// The genes that Benjamini and Hochberg's rule accepts.
     fn find(&mut self, moments: &Moments, rate: f64) -> &[(f64, usize)] {
         let (pairs, df) = (moments.count() as f64, moments.count() as f64 - 1.0);
-        self.variances.clear();
-        self.variances.extend(moments.genes().map(|(_, own)| if own > 0.0 { own } else { 0.0 }));
+        moments.variances(&mut self.variances);
         let (prior, genes) = (self.prior(df), self.variances.len());
         // The posterior variance is linear in the gene's own.
         let base = prior.squeeze(0, 0.0, df);
@@ -110,21 +110,25 @@ impl Moderated {
         let too_small = |left: usize| normal_quantile(bar(left) / 2.0).powi(2);
 
         let least = too_small(genes) * pairs;
-        let (sums, variances) = (moments.sums(), &self.variances);
+        let variances = &self.variances;
+        let scored = |gene: usize| {
+            (moments.sum(gene).powi(2) / (pairs * (base + slope * variances[gene])), gene)
+        };
+        let large = |sums: &Sums, own: f64x8| {
+            let bar = own * (least * slope) + least * base;
+            u64::from((sums.values * sums.values).simd_gt(bar).to_bitmask())
+        };
+        let (whole, rest) = variances.as_chunks::<WIDTH>();
         self.candidates.clear();
-        let blocks = sums.as_chunks::<32>().0.iter().zip(variances.as_chunks::<32>().0);
-        let scored =
-            |gene: usize| (sums[gene].powi(2) / (pairs * (base + slope * variances[gene])), gene);
-        for (block, (sums, variances)) in blocks.enumerate() {
-            let eights = sums.as_chunks().0.iter().zip(variances.as_chunks().0);
-            let large = eights.rev().fold(0, |bits, (&sum, &own)| {
-                let (sum, own) = (f64x8::from(sum), f64x8::from(own));
-                bits << 8 | (sum * sum).simd_gt(own * (least * slope) + least * base).to_bitmask()
-            });
-            self.candidates.extend(lanes_of(large).map(|lane| scored(32 * block + lane)));
+        for (block, (tiles, own)) in moments.tiles().chunks(8).zip(whole.chunks(8)).enumerate() {
+            let tiles = tiles.iter().zip(own).rev();
+            let bits = tiles.fold(0, |bits, (sums, &own)| bits << WIDTH | large(sums, own.into()));
+            self.candidates.extend(set_bits(bits).map(|lane| scored(8 * WIDTH * block + lane)));
         }
-        self.candidates
-            .extend((genes / 32 * 32..genes).map(scored).filter(|own| own.0 * pairs > least));
+        if let Some(last) = moments.tiles().get(whole.len()) {
+            let lanes = set_bits(large(last, padded(rest))).take_while(|&lane| lane < rest.len());
+            self.candidates.extend(lanes.map(|lane| scored(WIDTH * whole.len() + lane)));
+        }
         let (mut before, mut count) = (genes, self.candidates.len());
         while count > 0 && count < before - before / 8 {
             let least = too_small(count);

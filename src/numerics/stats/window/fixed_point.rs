@@ -63,7 +63,7 @@ impl FixedPoint {
     }
 }
 
-pub struct Sums<'a> {
+pub struct ExactSums<'a> {
     data: &'a FixedPoint,
     count: i32,
     values: Vec<i32x16>,
@@ -71,7 +71,7 @@ pub struct Sums<'a> {
     squares: Vec<i32x16>,
 }
 
-impl<'a> Sums<'a> {
+impl<'a> ExactSums<'a> {
     pub fn new(data: &'a FixedPoint, with_variances: bool) -> Self {
         let values = vec![i32x16::ZERO; data.units.len()];
         let squares = if with_variances { values.clone() } else { Vec::new() };
@@ -88,8 +88,12 @@ impl<'a> Sums<'a> {
         self.count as usize
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.values) + size_of_val(&*self.squares)
+    }
+
     /// Takes one pair out and one in, each with whether its sign is flipped, and gives the
-    /// [`Sums::means`] in the same pass. For sums without variances; all means must be taken.
+    /// [`ExactSums::means`] in the same pass. For sums without variances; all means must be taken.
     #[inline]
     pub fn exchange(
         &mut self,

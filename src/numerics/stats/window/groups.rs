@@ -4,17 +4,21 @@ use wide::f64x8;
 
 use super::Arrangements;
 use super::adjust::Adjusted;
-use super::moments::Moments;
-use super::tiles::{Sums, WIDTH, for_each_tile, in_batches, lanes_of};
+use super::moments::{Moments, Sums};
+use super::tiles::{WIDTH, for_each_tile};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
+use crate::math::bits::set_bits;
 use crate::math::moments::{mean, variance};
 use crate::math::tail::t_two_sided;
 
 /// Each group's periods, from the lowest mean to the highest.
 pub const ORDERS: [[usize; 3]; 6] =
     [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+/// The size of each group, and their sum.
+const COUNTS: usize = ORDERS.len() + 1;
 
 /// The pairs that a period needs, in each stratum that is looked at by itself.
 pub const FEWEST_IN_PERIOD: usize = 2;
@@ -23,7 +27,7 @@ pub const FEWEST_IN_PERIOD: usize = 2;
 const NO_VARIANCE: f64 = 1e-12;
 
 /// The arrangements that share one reading of the matrix.
-const BATCH: usize = 32;
+const BATCH: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct GeneCurve {
@@ -74,7 +78,7 @@ impl<'a> Sorter<'a> {
         Self { values, sizes, per_pair: sizes.map(f64::recip), bars }
     }
 
-    pub fn sort(&self, periods: &[u32]) -> impl Iterator<Item = GeneCurve> + use<> {
+    pub fn sort(&self, periods: &[u32]) -> Vec<GeneCurve> {
         let (members, mut genes) = (members(periods), Vec::new());
         for_each_tile(self.values, 0..periods.len(), &Job::unwatched(0), &mut |_, tile| {
             let shapes = self.shapes(tile, &members);
@@ -90,27 +94,36 @@ impl<'a> Sorter<'a> {
                 GeneCurve { means, t: student_t(low, high), group }
             }));
         });
-        genes.into_iter().take(self.values.columns())
+        genes.truncate(self.values.columns());
+        genes
     }
 
     /// Tests the number of genes in each group, and then in all, against shuffled periods.
     pub fn test_sizes(&self, periods: &Arrangements, job: &Job) -> Result<Adjusted> {
-        let sizes = in_batches(periods, BATCH, job, &|batch| {
-            let members: Vec<Members> = batch.iter().map(|periods| members(periods)).collect();
-            let mut sizes = vec![[0.0; 7]; batch.len()];
-            for_each_tile(self.values, 0..self.values.rows(), job, &mut |_, tile| {
-                for (members, sizes) in members.iter().zip(&mut sizes) {
-                    let shapes = self.shapes(tile, members);
-                    for lane in lanes_of(shapes.in_a_group) {
-                        sizes[shapes.order(lane)] += 1.0;
-                        sizes[6] += 1.0;
+        let sizes = periods.tabulate(
+            BATCH,
+            COUNTS,
+            job,
+            || (),
+            |(), batch, rows, job| {
+                let members: Vec<Members> = batch.iter().map(|periods| members(periods)).collect();
+                let mut sizes = vec![[0_u32; COUNTS]; batch.len()];
+                for_each_tile(self.values, 0..self.values.rows(), job, &mut |_, tile| {
+                    for (members, sizes) in members.iter().zip(&mut sizes) {
+                        let shapes = self.shapes(tile, members);
+                        for lane in set_bits(shapes.in_a_group.into()) {
+                            sizes[shapes.order(lane)] += 1;
+                            sizes[ORDERS.len()] += 1;
+                        }
                     }
-                }
-            });
-            sizes.into_flattened()
-        })?;
-        let sizes: Vec<f32> = sizes.iter().map(|&size| size as f32).collect();
-        Adjusted::new(&sizes, 7, &[1.0], &job.part(0.0))
+                });
+                rows.iter_mut()
+                    .zip(sizes.as_flattened())
+                    .for_each(|(cell, &size)| *cell = size as f32);
+                job.advance(1.0)
+            },
+        )?;
+        Adjusted::new(&sizes, COUNTS, &[1.0], &job.part(0.0))
     }
 
     #[inline(always)]
@@ -163,47 +176,57 @@ pub fn compare_strata(
     let mut all = Moments::new(values.columns());
     (0..values.rows()).for_each(|pair| all.add(values.row(pair)));
     // A gene's mean cancels between the strata, so only its spread has to be taken out.
-    let scales: Vec<f64> =
-        all.genes().map(|(_, own)| own.max(NO_VARIANCE).sqrt().recip()).collect();
+    let mut scales = Vec::new();
+    all.variances(&mut scales);
+    scales.iter_mut().for_each(|own| *own = own.max(NO_VARIANCE).sqrt().recip());
     let sorters = [0, 1].map(|stratum| {
         Sorter::new(values, &periods_within(periods, strata.observed(), stratum), threshold)
     });
 
-    let pairs = values.rows();
-    let t = in_batches(strata, BATCH, job, &|batch| {
-        let within = |labels| [0, 1].map(|own| members(&periods_within(periods, labels, own)));
-        let members: Vec<[Members; 2]> = batch.iter().map(|labels| within(labels)).collect();
-        // By arrangement, choosing stratum, group and pair.
-        let mut sums = vec![0.0; batch.len() * 2 * ORDERS.len() * pairs];
-        let mut scaled = vec![0.0; WIDTH * pairs];
-        for_each_tile(values, 0..pairs, job, &mut |first, tile| {
-            for (lane, (gene, scale)) in scaled.chunks_mut(pairs).zip(&scales[first..]).enumerate()
-            {
-                gene.iter_mut().zip(tile).for_each(|(to, own)| *to = own.as_array()[lane] * scale);
-            }
-            for (choice, members) in members.as_flattened().iter().enumerate() {
-                let shapes = sorters[choice % 2].shapes(tile, members);
-                for lane in lanes_of(shapes.in_a_group) {
-                    let group = choice * ORDERS.len() + shapes.order(lane);
-                    add(&mut sums[group * pairs..][..pairs], &scaled[lane * pairs..][..pairs]);
+    let (pairs, width) = (values.rows(), 2 * ORDERS.len() * 3);
+    let t = strata.tabulate(
+        BATCH,
+        width,
+        job,
+        || (),
+        |(), batch, t: &mut [f64], job| {
+            let within = |labels| [0, 1].map(|own| members(&periods_within(periods, labels, own)));
+            let members: Vec<[Members; 2]> = batch.iter().map(|labels| within(labels)).collect();
+            // By arrangement, choosing stratum, group and pair.
+            let mut sums = vec![0.0; batch.len() * 2 * ORDERS.len() * pairs];
+            let mut scaled = vec![0.0; WIDTH * pairs];
+            for_each_tile(values, 0..pairs, job, &mut |first, tile| {
+                for (lane, (gene, scale)) in
+                    scaled.chunks_mut(pairs).zip(&scales[first..]).enumerate()
+                {
+                    gene.iter_mut()
+                        .zip(tile)
+                        .for_each(|(to, own)| *to = own.as_array()[lane] * scale);
+                }
+                for (choice, members) in members.as_flattened().iter().enumerate() {
+                    let shapes = sorters[choice % 2].shapes(tile, members);
+                    for lane in set_bits(shapes.in_a_group.into()) {
+                        let group = choice * ORDERS.len() + shapes.order(lane);
+                        add(&mut sums[group * pairs..][..pairs], &scaled[lane * pairs..][..pairs]);
+                    }
+                }
+            });
+            let mut side = Vec::new();
+            for (group, sums) in sums.chunks(pairs).enumerate() {
+                for period in 0..3 {
+                    let [first, second] =
+                        members[group / (2 * ORDERS.len())].each_ref().map(|own| {
+                            side.clear();
+                            side.extend(own[period].iter().map(|&pair| sums[pair]));
+                            (side.len() as f64, mean(&side), variance(&side))
+                        });
+                    t[3 * group + period] = student_t(first, second);
                 }
             }
-        });
-        let (mut t, mut side) = (Vec::new(), Vec::new());
-        for (group, sums) in sums.chunks(pairs).enumerate() {
-            t.extend((0..3).map(|period| {
-                let [first, second] = members[group / (2 * ORDERS.len())].each_ref().map(|own| {
-                    side.clear();
-                    side.extend(own[period].iter().map(|&pair| sums[pair]));
-                    (side.len() as f64, mean(&side), variance(&side))
-                });
-                student_t(first, second)
-            }));
-        }
-        t
-    })?;
+            job.advance(1.0)
+        },
+    )?;
     let sizes: Vec<f32> = t.iter().map(|t| t.abs() as f32).collect();
-    let width = t.len() / strata.count();
     let adjusted = Adjusted::new(&sizes, width, &[1.0], &job.part(0.0))?;
     Ok(StrataTest { t: t[..width].to_vec(), adjusted })
 }

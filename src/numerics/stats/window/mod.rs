@@ -9,6 +9,7 @@ pub mod adjust;
 pub mod area;
 mod arrangements;
 pub mod counts;
+pub mod differences;
 mod fixed_point;
 pub mod groups;
 mod layout;

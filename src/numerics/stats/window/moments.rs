@@ -1,14 +1,50 @@
-//! The mean and variance of every gene over a set of pairs that changes by a few at a time.
+//! Means and variances over a set of pairs that changes by a few at a time.
 
+use wide::f64x8;
+
+use super::tiles::{WIDTH, padded};
+
+/// The sums and the sums of squares of a tile's genes.
+#[derive(Clone, Copy, Default)]
+pub struct Sums {
+    pub values: f64x8,
+    squares: f64x8,
+}
+
+impl Sums {
+    #[inline(always)]
+    pub fn over(tile: &[f64x8], pairs: &[usize]) -> Self {
+        let mut sums = Self::default();
+        pairs.iter().for_each(|&pair| sums.change(tile[pair], 1.0));
+        sums
+    }
+
+    /// Adds a pair if `sign` is 1, and takes it out if it is -1.
+    #[inline(always)]
+    pub fn change(&mut self, pair: f64x8, sign: f64) {
+        let signed = pair * sign;
+        self.values += signed;
+        self.squares += signed * pair;
+    }
+
+    /// The means, and the sums of squares about them. `per_pair` is one over the number of pairs.
+    #[inline(always)]
+    pub fn centred(&self, per_pair: f64) -> (f64x8, f64x8) {
+        let means = self.values * per_pair;
+        (means, self.squares - self.values * means)
+    }
+}
+
+/// The [`Sums`] of all genes.
 pub struct Moments {
     count: f64,
-    sums: Vec<f64>,
-    squares: Vec<f64>,
+    genes: usize,
+    tiles: Vec<Sums>,
 }
 
 impl Moments {
     pub fn new(genes: usize) -> Self {
-        Self { count: 0.0, sums: vec![0.0; genes], squares: vec![0.0; genes] }
+        Self { count: 0.0, genes, tiles: vec![Sums::default(); genes.div_ceil(WIDTH)] }
     }
 
     pub fn count(&self) -> usize {
@@ -32,24 +68,35 @@ impl Moments {
 
     fn change(&mut self, (first, sign): (&[f64], f64), (second, other_sign): (&[f64], f64)) {
         self.count += sign + other_sign;
-        let totals = self.sums.iter_mut().zip(&mut self.squares);
-        for ((sum, squares), (a, b)) in totals.zip(first.iter().zip(second)) {
-            *sum = *sum + sign * a + other_sign * b;
-            *squares = *squares + sign * a * a + other_sign * b * b;
+        let ((first, first_rest), (second, second_rest)) = (first.as_chunks(), second.as_chunks());
+        for (sums, (&a, &b)) in self.tiles.iter_mut().zip(first.iter().zip(second)) {
+            sums.change(f64x8::from(a), sign);
+            sums.change(f64x8::from(b), other_sign);
+        }
+        if let Some(last) = self.tiles.get_mut(first.len()) {
+            last.change(padded(first_rest), sign);
+            last.change(padded(second_rest), other_sign);
         }
     }
 
-    pub fn sums(&self) -> &[f64] {
-        &self.sums
+    pub fn tiles(&self) -> &[Sums] {
+        &self.tiles
     }
 
-    /// Each gene's mean and variance. Rounding can leave a variance of zero slightly to either side.
     #[inline]
-    pub fn genes(&self) -> impl Iterator<Item = (f64, f64)> {
+    pub fn sum(&self, gene: usize) -> f64 {
+        self.tiles[gene / WIDTH].values.as_array()[gene % WIDTH]
+    }
+
+    /// Replaces the contents of `into` by each gene's variance.
+    pub fn variances(&self, into: &mut Vec<f64>) {
         let (per_pair, per_df) = (1.0 / self.count, 1.0 / (self.count - 1.0));
-        self.sums.iter().zip(&self.squares).map(move |(sum, squares)| {
-            let mean = sum * per_pair;
-            (mean, (squares - sum * mean) * per_df)
-        })
+        into.resize(self.tiles.len() * WIDTH, 0.0);
+        for (into, sums) in into.as_chunks_mut().0.iter_mut().zip(&self.tiles) {
+            // Rounding can leave a variance of zero slightly to either side.
+            let variances = sums.centred(per_pair).1 * per_df;
+            *into = (variances & variances.simd_gt(f64x8::ZERO)).to_array();
+        }
+        into.truncate(self.genes);
     }
 }

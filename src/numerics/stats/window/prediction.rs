@@ -3,12 +3,14 @@
 use rand::seq::SliceRandom;
 use wide::f64x8;
 
-use super::tiles::{Sums, for_each_tile, in_batches, lanes_of};
+use super::moments::Sums;
+use super::tiles::for_each_tile;
 use super::{Arrangements, Windows};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
-use crate::math::order::average_ranks;
+use crate::math::bits::set_bits;
+use crate::math::order::{arrange, average_ranks};
 
 /// The training pairs that a window needs of each stratum, to have a standard deviation.
 pub const FEWEST_TO_TRAIN: usize = 2;
@@ -57,11 +59,21 @@ impl<'a> Predictor<'a> {
 
     /// The area under the ROC curve that the whole procedure gives for each arrangement.
     pub fn areas(&self, strata: &Arrangements, folds: &[usize], job: &Job) -> Result<Vec<f64>> {
-        in_batches(strata, BATCH, job, &|batch| {
-            let scores = self.validate_all(batch, folds, job).scores;
-            let each = scores.chunks(folds.len()).zip(batch);
-            each.map(|(scores, labels)| area_under_roc(scores, labels)).collect()
-        })
+        strata.tabulate(
+            BATCH,
+            1,
+            job,
+            || (),
+            |(), batch, areas, job| {
+                let scores = self.validate_all(batch, folds, job).scores;
+                for ((area, scores), labels) in
+                    areas.iter_mut().zip(scores.chunks(folds.len())).zip(batch)
+                {
+                    *area = area_under_roc(scores, labels);
+                }
+                job.advance(1.0)
+            },
+        )
     }
 
     /// The scores of the arrangements follow one another. Some are missing if the `job` is cancelled.
@@ -69,8 +81,10 @@ impl<'a> Predictor<'a> {
         let pairs = folds.len();
         let mut scores = vec![f64::NAN; batch.len() * pairs];
         let mut uses = vec![0; self.values.columns()];
-        let mut order: Vec<usize> = (0..scores.len()).collect();
-        order.sort_unstable_by_key(|&at| (at / pairs, folds[at % pairs], at));
+        let mut by_fold: Vec<usize> = (0..pairs).collect();
+        arrange(&mut by_fold, &|a, b| folds[a].cmp(&folds[b]));
+        let order: Vec<usize> =
+            (0..scores.len()).map(|at| at / pairs * pairs + by_fold[at % pairs]).collect();
         for together in
             order.chunks(CHOSEN_AT_ONCE.div_ceil(self.top)).take_while(|_| job.advance(0.0).is_ok())
         {
@@ -186,7 +200,7 @@ impl Fit {
     #[inline(never)]
     fn consider(&mut self, first_gene: usize, lanes: u32, sums: &[Sums; 2], top: usize) {
         let ((gap, spread), total) = (self.gap_and_spread(sums), sums[0].values + sums[1].values);
-        for lane in lanes_of(lanes) {
+        for lane in set_bits(lanes.into()) {
             let (gap, spread) = (gap.as_array()[lane], spread.as_array()[lane]);
             let square = (gap * gap.abs() / spread) as f32;
             if spread > NO_VARIANCE && square.abs() >= self.least {

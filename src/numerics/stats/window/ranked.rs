@@ -1,16 +1,15 @@
 //! The ranked mean, standard deviation and weight of genes in each window, and their tests.
 
-use std::array;
 use std::ops::Range;
 
 use wide::bytemuck::cast;
 use wide::f32x16;
 
 use super::adjust::Adjusted;
-use super::fixed_point::{FixedPoint, Sums};
+use super::fixed_point::{ExactSums, FixedPoint};
 use super::{Arrangements, Selector, Windows};
-use crate::error::{Result, try_with_capacity};
-use crate::job::{Job, share_out};
+use crate::error::Result;
+use crate::job::Job;
 use crate::math::Matrix;
 
 /// A window with fewer pairs of either stratum has no weights.
@@ -18,9 +17,11 @@ pub const FEWEST_OF_A_STRATUM: usize = 3;
 
 /// The ranks that are followed, in thousandths of the genes.
 const RANKS: [usize; 5] = [10, 25, 50, 100, 250];
-/// So many arrangements move through the windows side by side. They meet the same pairs at the
+/// Up to so many arrangements move through the windows side by side. They meet the same pairs at the
 /// same time, and fetching a pair from memory takes longer than adding it.
 const TOGETHER: usize = 8;
+/// That gains nothing once their sums outgrow this, and have to be fetched themselves.
+const CACHED_BYTES: usize = 1 << 19;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hypothesis {
@@ -76,27 +77,27 @@ impl RankedTest {
         let is_centred = hypothesis != Hypothesis::CaseControl;
         let data = FixedPoint::new(values, windows.largest(), is_centred, &job.part(0.01))?;
         let width = windows.count() * statistics.len() * ranks.len();
-        let length = width.saturating_mul(arrangements.count());
-        let mut found = try_with_capacity(length)?;
-        found.resize(length, f32::NAN);
-        let sweep = |_| Sweep::new(&data, genes, hypothesis, &statistics, &ranks);
-        let scratch = || (array::from_fn::<_, TOGETHER, _>(sweep), Selector::scores(genes));
-        let (groups, cells) = (found.chunks_mut(TOGETHER * width), width / windows.count());
-        let step = 0.96 / groups.len() as f64 / windows.count() as f64;
-        share_out(groups.enumerate(), scratch, |(sweeps, scores), (group, rows)| {
-            for (offset, sweep) in sweeps.iter_mut().enumerate().take(rows.len() / width) {
-                arrangements.fill(TOGETHER * group + offset, job, &mut sweep.labels);
-                sweep.sums.iter_mut().for_each(Sums::clear);
-            }
-            for (window, (leaving, entering)) in windows.steps().enumerate() {
-                for (sweep, row) in sweeps.iter_mut().zip(rows.chunks_exact_mut(width)) {
-                    let cells = &mut row[window * cells..][..cells];
-                    sweep.step(leaving.clone(), entering.clone(), scores, cells);
+        let sweep = || Sweep::new(&data, genes, hypothesis, &statistics, &ranks);
+        let together = sweep().side_by_side();
+        let scratch = || (Vec::from_iter((0..together).map(|_| sweep())), Selector::scores(genes));
+        let (cells, sweeping) = (width / windows.count(), job.part(0.96));
+        let found = arrangements.tabulate(
+            together,
+            width,
+            &sweeping,
+            scratch,
+            |(sweeps, scores), batch, rows, job| {
+                sweeps.iter_mut().zip(batch).for_each(|(sweep, labels)| sweep.restart(labels));
+                for (window, (leaving, entering)) in windows.steps().enumerate() {
+                    for (sweep, row) in sweeps.iter_mut().zip(rows.chunks_exact_mut(width)) {
+                        let cells = &mut row[window * cells..][..cells];
+                        sweep.step(leaving.clone(), entering.clone(), scores, cells);
+                    }
+                    job.advance(1.0 / windows.count() as f64)?;
                 }
-                job.advance(step)?;
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
 
         let sign = |&statistic| if statistic == Statistic::Deviation { -1.0 } else { 1.0 };
         let signs: Vec<f64> = statistics.iter().flat_map(|s| vec![sign(s); ranks.len()]).collect();
@@ -118,7 +119,7 @@ struct Sweep<'a> {
     hypothesis: Hypothesis,
     labels: Vec<u32>,
     /// One for each stratum that is told apart.
-    sums: Vec<Sums<'a>>,
+    sums: Vec<ExactSums<'a>>,
     /// Each statistic, with its ranks counted from the largest score.
     followed: Vec<(Statistic, Vec<usize>, Selector)>,
 }
@@ -132,7 +133,8 @@ impl<'a> Sweep<'a> {
         ranks: &[usize],
     ) -> Self {
         let strata = if hypothesis == Hypothesis::Strata { 2 } else { 1 };
-        let sums = (0..strata).map(|_| Sums::new(data, statistics != [Statistic::Mean])).collect();
+        let sums =
+            (0..strata).map(|_| ExactSums::new(data, statistics != [Statistic::Mean])).collect();
         let follow = |&statistic: &Statistic| {
             let is_reversed = statistic == Statistic::Deviation;
             let from_largest = |&rank: &usize| if is_reversed { genes + 1 - rank } else { rank };
@@ -140,6 +142,20 @@ impl<'a> Sweep<'a> {
         };
         let followed = statistics.iter().map(follow).collect();
         Self { data, hypothesis, labels: Vec::new(), sums, followed }
+    }
+
+    /// How many sweeps should move through the windows together.
+    fn side_by_side(&self) -> usize {
+        // Under shuffled times, no two arrangements meet the same pair at the same time.
+        if self.hypothesis == Hypothesis::Time {
+            return 1;
+        }
+        (CACHED_BYTES / self.sums.iter().map(ExactSums::bytes).sum::<usize>()).clamp(1, TOGETHER)
+    }
+
+    fn restart(&mut self, labels: &[u32]) {
+        labels.clone_into(&mut self.labels);
+        self.sums.iter_mut().for_each(ExactSums::clear);
     }
 
     /// Moves on to the next window, and fills its `cells`. `scores` is scratch space.
@@ -196,7 +212,7 @@ fn store(squares: impl Iterator<Item = f32x16>, scores: &mut [f32]) {
 }
 
 /// Squares are in the same order as the statistics, and need no root for each gene.
-fn squared_scores(statistic: Statistic, data: &FixedPoint, sums: &[Sums], scores: &mut [f32]) {
+fn squared_scores(statistic: Statistic, data: &FixedPoint, sums: &[ExactSums], scores: &mut [f32]) {
     let means = (sums[0].means().zip(&data.units).zip(&data.centres))
         .map(|((mean, &unit), &centre)| mean * unit + centre);
     let variances =

@@ -9,6 +9,8 @@
 use wide::bytemuck::{cast, cast_slice};
 use wide::{f32x16, i8x16, i8x64, i16x8, i32x8, i32x16};
 
+use crate::math::bits::set_bits;
+
 /// The number of scores must be a multiple of this. Zeros can make it so.
 pub const LANES: usize = 64;
 
@@ -101,10 +103,9 @@ impl Selector {
             count += usize::from(lanes != 0);
         }
         self.candidates.clear();
-        for &(group, mut lanes) in &self.matches[..count] {
-            while lanes != 0 {
-                self.candidates.push(groups[group][lanes.trailing_zeros() as usize]);
-                lanes &= lanes - 1;
+        for &(group, lanes) in &self.matches[..count] {
+            for lane in set_bits(lanes) {
+                self.candidates.push(groups[group][lane]);
             }
         }
     }

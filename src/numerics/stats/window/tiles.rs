@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use wide::f64x8;
 
-use super::Arrangements;
-use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
 
@@ -33,8 +31,7 @@ pub fn for_each_tile(
                 tiles[tile * length + pair] = own.into();
             }
             if !rest.is_empty() {
-                let padded = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0));
-                tiles[whole.len() * length + pair] = f64x8::from(padded);
+                tiles[whole.len() * length + pair] = padded(rest);
             }
         }
         for (gene, tile) in (first..end).step_by(WIDTH).zip(tiles.chunks(length)) {
@@ -43,57 +40,7 @@ pub fn for_each_tile(
     }
 }
 
-/// The numbers that `work` gives for the labels of each `size` arrangements, end to end.
-pub fn in_batches(
-    all: &Arrangements,
-    size: usize,
-    job: &Job,
-    work: &(impl Fn(&[Vec<u32>]) -> Vec<f64> + Sync),
-) -> Result<Vec<f64>> {
-    let batches = job.map_blocks(all.count(), size, Vec::new, |batch, indices| {
-        batch.resize(indices.len(), Vec::new());
-        indices.zip(batch.iter_mut()).for_each(|(index, labels)| all.fill(index, job, labels));
-        work(batch)
-    })?;
-    Ok(batches.concat())
-}
-
-/// The lanes whose bits are set.
-pub fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
-}
-
-/// The sums and the sums of squares of a tile's genes.
-#[derive(Clone, Copy, Default)]
-pub struct Sums {
-    pub values: f64x8,
-    squares: f64x8,
-}
-
-impl Sums {
-    #[inline(always)]
-    pub fn over(tile: &[f64x8], pairs: &[usize]) -> Self {
-        let mut sums = Self::default();
-        pairs.iter().for_each(|&pair| sums.change(tile[pair], 1.0));
-        sums
-    }
-
-    /// Adds a pair if `sign` is 1, and takes it out if it is -1.
-    #[inline(always)]
-    pub fn change(&mut self, pair: f64x8, sign: f64) {
-        let signed = pair * sign;
-        self.values += signed;
-        self.squares += signed * pair;
-    }
-
-    /// The means, and the sums of squares about them. `per_pair` is one over the number of pairs.
-    #[inline(always)]
-    pub fn centred(&self, per_pair: f64) -> (f64x8, f64x8) {
-        let means = self.values * per_pair;
-        (means, self.squares - self.values * means)
-    }
+/// The genes that are too few to fill a tile, and zeros.
+pub fn padded(genes: &[f64]) -> f64x8 {
+    f64x8::from(std::array::from_fn(|lane| genes.get(lane).copied().unwrap_or(0.0)))
 }

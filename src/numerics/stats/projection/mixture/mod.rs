@@ -5,12 +5,11 @@ mod em;
 mod starts;
 mod terms;
 
-use std::cmp::Reverse;
-
 use super::{bic, triangle};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
+use crate::math::order::arrange;
 use em::Em;
 pub use em::Precision;
 use starts::starting_partitions;
@@ -149,7 +148,7 @@ pub fn choose_mixture(
         promise.push(if fit.bic.is_nan() { fewer } else { fit.bic });
     }
     let mut ranked: Vec<usize> = (models..cells).collect();
-    ranked.sort_by(|&a, &b| promise[b].total_cmp(&promise[a]));
+    arrange(&mut ranked, &|a, b| promise[b].total_cmp(&promise[a]));
     // Fits of two groups cost little, and from a poor start they stall far below their peak.
     let pairs = ranked.iter().skip(FINALISTS).filter(|&cell| cell / models == 1);
     for &cell in ranked.iter().take(FINALISTS).chain(pairs) {
@@ -177,7 +176,7 @@ pub fn choose_mixture(
     let probabilities = em.probabilities();
     let sizes = sizes(&most_probable(&probabilities), groups);
     let mut order: Vec<usize> = (0..groups).collect();
-    order.sort_by_key(|&group| Reverse(sizes[group]));
+    arrange(&mut order, &|a, b| sizes[b].cmp(&sizes[a]));
     let probabilities = probabilities.select_rows(&order)?;
     let groups = most_probable(&probabilities);
     Ok(Mixture { best, candidates, probabilities, groups })
@@ -204,13 +203,13 @@ fn most_probable(probabilities: &Matrix) -> Vec<usize> {
 
 /// Hubert and Arabie's agreement of two groupings: 1 if they are the same, about 0 by chance.
 pub fn adjusted_rand(first: &[usize], second: &[usize]) -> f64 {
-    let pairs_alike = |mut keys: Vec<(usize, usize)>| {
+    let pairs_alike = |mut keys: Vec<usize>| {
         keys.sort_unstable();
         keys.chunk_by(|a, b| a == b).map(|same| triangle(same.len() - 1) as f64).sum::<f64>()
     };
-    let both = pairs_alike(first.iter().copied().zip(second.iter().copied()).collect());
-    let [a, b] =
-        [first, second].map(|labels| pairs_alike(labels.iter().map(|&l| (l, 0)).collect()));
+    let groups = second.iter().max().map_or(0, |last| last + 1);
+    let both = pairs_alike(first.iter().zip(second).map(|(a, b)| a * groups + b).collect());
+    let [a, b] = [first, second].map(|labels| pairs_alike(labels.to_vec()));
     let (chance, most) = (a * b / triangle(first.len() - 1) as f64, a.midpoint(b));
     if both == most { 1.0 } else { (both - chance) / (most - chance) }
 }

@@ -19,7 +19,8 @@ use crate::import::{self, Choices, Review, Role, Source};
 use crate::job::Job;
 use crate::math::Matrix;
 use crate::prepare::{Filter, Normalization, Preparation, Prepared, ScaleOption, prepare};
-use matching::{FEWEST_TO_RESCALE, Spread, judge};
+use crate::stats::spread::Spread;
+use matching::{FEWEST_TO_RESCALE, judge};
 
 // The options of every analysis that can score a second cohort, through `#[serde(flatten)]`.
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -155,21 +156,19 @@ impl SecondCohort {
         }
         let rows: Vec<usize> = genes.iter().filter_map(|&gene| self.rows[gene]).collect();
         let mut values = self.data.expression.values.select_rows(&rows)?;
+        let mut scratch = Vec::new();
         let spreads: Vec<[Spread; 2]> = (genes.iter().enumerate())
             .map(|(index, &gene)| {
                 let row = self.first.expression.values.row(gene);
-                let first = Spread::of(samples.iter().map(|&sample| row[sample]));
-                [first, Spread::of(values.row(index).iter().copied())]
+                let first = Spread::of_some(row, samples, &mut scratch);
+                [first, Spread::of(values.row(index), &mut scratch)]
             })
             .collect();
         let sizes = [samples.len(), values.columns()];
         let (is_rescaled, notice) = judge(&spreads, sizes, self.options.second_matching)?;
         if is_rescaled {
             for (index, [first, second]) in spreads.iter().enumerate() {
-                let factor = if second.sd > 0.0 { first.sd / second.sd } else { 0.0 };
-                let rescale =
-                    |value: &mut f64| *value = first.mean + factor * (*value - second.mean);
-                values.row_mut(index).iter_mut().for_each(rescale);
+                second.rescale(values.row_mut(index), first);
             }
         }
         Ok(Matched { values, is_rescaled, notice })

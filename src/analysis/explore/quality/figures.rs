@@ -3,7 +3,7 @@
 use crate::analysis::parts::annotation::{pick, reordered, sample_points};
 use crate::analysis::parts::clustering::Arrangement;
 use crate::data::Scale;
-use crate::error::{Result, try_with_capacity};
+use crate::error::Result;
 use crate::figure::{
     Annotation, AnnotationValues, Axis, AxisScale, Color, Figure, Heatmap, Layer, Link, Marks,
     Plot, Ramp, Stroke,
@@ -100,10 +100,7 @@ impl<'a> SampleFigures<'a> {
         let tree = Tree::grow(distances.try_clone()?, Linkage::Average);
         let arrangement = Arrangement::of_tree(tree, 1);
         let order = &arrangement.partition.order;
-        let mut values = try_with_capacity(order.len() * order.len())?;
-        for &row in order {
-            values.extend(order.iter().map(|&column| (1.0 - distances.get(row, column)) as f32));
-        }
+        let values = distances.correlations(order)?;
         // The diagonal of ones, and a failed sample, would leave no colours for all the rest.
         let neighbours = (1..order.len()).flat_map(|row| {
             let distances = &distances;

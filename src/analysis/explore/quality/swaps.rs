@@ -1,7 +1,7 @@
 //! Samples that resemble another patient's far more than their own patient's.
 
 use crate::data::{Notice, SampleColumn, SampleSheet, words};
-use crate::stats::cluster::Distances;
+use crate::stats::cluster::{Distances, Neighbours};
 use crate::stats::sample_profile::median_of_present;
 
 /// A column with fewer or larger sets of samples holds groups, not patients.
@@ -14,14 +14,6 @@ pub struct Swaps<'a> {
     column: &'a str,
     /// Each with the sample of another patient that it resembles.
     suspects: Vec<(usize, usize)>,
-}
-
-/// A sample's distances to the nearest sample of its own patient, and to the nearest of another.
-struct Neighbours {
-    sample: usize,
-    own: f64,
-    other: f64,
-    stranger: usize,
 }
 
 impl<'a> Swaps<'a> {
@@ -38,7 +30,7 @@ impl<'a> Swaps<'a> {
         // The partner that a swap leaves behind is far from everyone, and is no suspect.
         let close = median(&|n| n.own) + gap / 2.0;
         let suspects = all.iter().filter(|n| n.other < close && n.own - n.other > gap / 2.0);
-        let suspects = suspects.map(|n| (n.sample, n.stranger)).collect();
+        let suspects = suspects.map(|n| (n.row, n.stranger)).collect();
         (gap > SEPARATION * spread).then_some(Self { column: &column.name, suspects })
     }
 
@@ -77,23 +69,10 @@ impl<'a> Swaps<'a> {
 /// For each sample that has a partner. `None` if the column cannot hold patients.
 fn neighbours(column: &SampleColumn, distances: &Distances) -> Option<Vec<Neighbours>> {
     let patients = column.as_factor();
-    let (codes, sizes) = (&patients.codes, patients.sizes());
+    let sizes = patients.sizes();
     let repeated = sizes.iter().filter(|&&size| size > 1).count();
     if repeated < FEWEST_PATIENTS || sizes.iter().any(|&size| size > MOST_SAMPLES_EACH) {
         return None;
     }
-    let nearest = |sample: usize, is_own: bool| {
-        (0..codes.len())
-            .filter(|&to| to != sample && codes[to].is_some())
-            .filter(|&to| (codes[to] == codes[sample]) == is_own)
-            .map(|to| (to, distances.get(sample, to)))
-            .filter(|(_, distance)| !distance.is_nan())
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-    };
-    let has_partner = |&sample: &usize| codes[sample].is_some_and(|code| sizes[code] > 1);
-    let of = |sample| {
-        let ((_, own), (stranger, other)) = (nearest(sample, true)?, nearest(sample, false)?);
-        Some(Neighbours { sample, own, other, stranger })
-    };
-    Some((0..codes.len()).filter(has_partner).filter_map(of).collect())
+    Some(distances.neighbours(&patients.codes))
 }

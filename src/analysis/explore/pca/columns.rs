@@ -6,6 +6,7 @@ use crate::data::{Column, NumberStyle, RowKind, SampleColumn, SampleSheet, Table
 use crate::error::Result;
 use crate::figure::{Figure, Heatmap, Ramp};
 use crate::job::Job;
+use crate::math::order::descending;
 use crate::stats::correlation::{Method, correlate_rows};
 use crate::stats::fdr::benjamini_hochberg;
 use crate::stats::kruskal::kruskal_wallis;
@@ -78,9 +79,9 @@ impl<'a> ColumnAssociations<'a> {
             let term = |k: usize| self.variances[k] * tests[k].explained * tests[k].samples as f64;
             components.iter().map(|&k| term(k)).filter(|term| !term.is_nan()).sum()
         };
-        let mut ranked: Vec<_> = self.columns.iter().map(|(c, tests)| (*c, &tests[..])).collect();
-        ranked.sort_by(|a, b| weight(b.1).total_cmp(&weight(a.1)));
-        ranked
+        let weights: Vec<f64> = self.columns.iter().map(|(_, tests)| weight(tests)).collect();
+        let ranked = descending(&weights).into_iter().map(|at| &self.columns[at]);
+        ranked.map(|(column, tests)| (*column, &tests[..])).collect()
     }
 
     pub fn table(&self) -> Option<Table> {
