@@ -4,6 +4,8 @@
 //! `cor(use = "pairwise.complete.obs")`. Missing values enter the product as zeros, and each
 //! pair's sums are then corrected at the few columns concerned.
 
+use std::ops::Range;
+
 use crate::error::{Result, try_with_capacity};
 use crate::job::{Job, share_out};
 use crate::math::Matrix;
@@ -30,6 +32,8 @@ pub struct Distances {
     pub(super) rows: usize,
     /// Of the pairs (0, 1), (0, 2), ..., (1, 2), ...
     pub(super) values: Vec<f64>,
+    /// How many of them are not finite.
+    pub(super) undefined: usize,
 }
 
 impl Distances {
@@ -44,13 +48,17 @@ impl Distances {
                 map_row_pairs(filled, &job, |i, j, product| rows.euclidean(i, j, product))
             }
         }?;
-        Ok(Self { rows: rows.filled.rows(), values })
+        let count = |(): &mut (), block: Range<usize>| {
+            values[block].iter().filter(|value| !value.is_finite()).count()
+        };
+        let undefined = job.part(0.0).map_blocks(values.len(), 1 << 18, || (), count)?.iter().sum();
+        Ok(Self { rows: rows.filled.rows(), values, undefined })
     }
 
     pub fn try_clone(&self) -> Result<Self> {
         let mut values = try_with_capacity(self.values.len())?;
         values.extend_from_slice(&self.values);
-        Ok(Self { rows: self.rows, values })
+        Ok(Self { values, ..*self })
     }
 
     /// The square matrix of one minus each distance, with rows and columns in this `order`.

@@ -30,8 +30,7 @@ pub struct Tree {
 impl Tree {
     /// There must be at least one row.
     pub fn grow(distances: Distances, linkage: Linkage) -> Self {
-        let Distances { rows, mut values } = distances;
-        let undefined_pairs = values.iter().filter(|value| !value.is_finite()).count();
+        let Distances { rows, mut values, undefined: undefined_pairs } = distances;
         if undefined_pairs > 0 {
             let largest = values.iter().copied().filter(|v| v.is_finite()).fold(0.0, f64::max);
             values.iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = largest);

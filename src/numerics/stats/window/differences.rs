@@ -1,5 +1,7 @@
 //! Each case minus its control, from a matrix with a row for each gene and a column for each sample.
 
+use std::ops::Range;
+
 use crate::error::Result;
 use crate::job::{Job, share_out};
 use crate::math::Matrix;
@@ -39,7 +41,7 @@ pub enum Gene {
 
 /// For each pair, the number of genes that have a difference.
 pub fn count_present(values: &Matrix, pairs: &[Columns], job: &Job) -> Result<Vec<usize>> {
-    let count = |(): &mut (), genes: std::ops::Range<usize>| {
+    let count = |(): &mut (), genes: Range<usize>| {
         let mut counts = vec![0; pairs.len()];
         for gene in genes.map(|gene| values.row(gene)) {
             for (count, pair) in counts.iter_mut().zip(pairs) {

@@ -1,8 +1,9 @@
 //! Statistics of sparsely sampled curves (Holden and Holden 2020): each case-control pair is seen once,
 //! and windows that move along time stand in for a curve.
 //!
-//! Matrices here have one row for each pair, in order of time, and one column for each gene, with
-//! no missing values. A window then changes by whole rows, and all genes are updated together.
+//! The statistics take the matrix of [`differences::by_pair`]: one row for each pair, in order of
+//! time, and one column for each gene, with no missing values. A window then changes by whole rows,
+//! and all genes are updated together.
 //! Where two strata are compared they have the labels 0 and 1, and any other label takes no part.
 
 pub mod adjust;

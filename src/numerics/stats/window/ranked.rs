@@ -17,11 +17,11 @@ pub const FEWEST_OF_A_STRATUM: usize = 3;
 
 /// The ranks that are followed, in thousandths of the genes.
 const RANKS: [usize; 5] = [10, 25, 50, 100, 250];
-/// Up to so many arrangements move through the windows side by side. They meet the same pairs at the
+/// So many arrangements move through the windows side by side. They meet the same pairs at the
 /// same time, and fetching a pair from memory takes longer than adding it.
 const TOGETHER: usize = 8;
-/// That gains nothing once their sums outgrow this, and have to be fetched themselves.
-const CACHED_BYTES: usize = 1 << 19;
+/// The size of all their sums that still stays in the cache.
+const CACHED_BYTES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hypothesis {
@@ -146,11 +146,14 @@ impl<'a> Sweep<'a> {
 
     /// How many sweeps should move through the windows together.
     fn side_by_side(&self) -> usize {
-        // Under shuffled times, no two arrangements meet the same pair at the same time.
-        if self.hypothesis == Hypothesis::Time {
-            return 1;
+        match self.hypothesis {
+            Hypothesis::CaseControl => TOGETHER,
+            // Shuffled times share no pairs, and the sums of two strata outweigh the pairs.
+            Hypothesis::Time | Hypothesis::Strata => {
+                let bytes: usize = self.sums.iter().map(ExactSums::bytes).sum();
+                (CACHED_BYTES / bytes).clamp(1, TOGETHER)
+            }
         }
-        (CACHED_BYTES / self.sums.iter().map(ExactSums::bytes).sum::<usize>()).clamp(1, TOGETHER)
     }
 
     fn restart(&mut self, labels: &[u32]) {

@@ -40,13 +40,13 @@ pub struct Em<'a> {
     weights: Vec<f64>,
     /// Two rows of scratch.
     per_sample: Vec<f64x4>,
-    spread: Spread,
+    spread: CovarianceMatrix,
     groups: usize,
 }
 
 impl<'a> Em<'a> {
     pub fn new(terms: &'a Terms) -> Self {
-        let spread = Spread {
+        let spread = CovarianceMatrix {
             covariance: Covariance::Full,
             entries: Vec::new(),
             factor: Cholesky::new(terms.size),
@@ -181,8 +181,7 @@ impl<'a> Em<'a> {
     }
 }
 
-/// One covariance matrix.
-struct Spread {
+struct CovarianceMatrix {
     covariance: Covariance,
     /// Its one variance, its diagonal, or its packed lower triangle.
     entries: Vec<f64>,
@@ -191,7 +190,7 @@ struct Spread {
     ln_determinant: f64,
 }
 
-impl Spread {
+impl CovarianceMatrix {
     /// From the `quadratic` totals of `count` samples, less the share of their `groups`' means.
     fn estimate(
         &mut self,
