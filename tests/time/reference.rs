@@ -103,7 +103,7 @@ fn curve_groups_and_both_their_tests() {
     let data = Fixture::new();
     let (expected, periods) = (&data.r["groups"], data.arrangements("period_labels"));
     let sorter = Sorter::new(&data.values, periods.observed(), 0.01);
-    let genes = sorter.sort(periods.observed());
+    let genes = sorter.sort(periods.observed()).into_iter();
     let groups: Vec<f64> = genes.map(|gene| gene.group.map_or(f64::NAN, |at| at as f64)).collect();
     assert_close(&groups, &numbers(&expected["of_genes"]), 0.0);
     assert_cells(&sorter.test_sizes(&periods, &job()).unwrap(), &expected["sizes"], 0.0);

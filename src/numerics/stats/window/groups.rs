@@ -100,29 +100,22 @@ impl<'a> Sorter<'a> {
 
     /// Tests the number of genes in each group, and then in all, against shuffled periods.
     pub fn test_sizes(&self, periods: &Arrangements, job: &Job) -> Result<Adjusted> {
-        let sizes = periods.tabulate(
-            BATCH,
-            COUNTS,
-            job,
-            || (),
-            |(), batch, rows, job| {
-                let members: Vec<Members> = batch.iter().map(|periods| members(periods)).collect();
-                let mut sizes = vec![[0_u32; COUNTS]; batch.len()];
-                for_each_tile(self.values, 0..self.values.rows(), job, &mut |_, tile| {
-                    for (members, sizes) in members.iter().zip(&mut sizes) {
-                        let shapes = self.shapes(tile, members);
-                        for lane in set_bits(shapes.in_a_group.into()) {
-                            sizes[shapes.order(lane)] += 1;
-                            sizes[ORDERS.len()] += 1;
-                        }
+        let count = |(): &mut (), batch: &[Vec<u32>], rows: &mut [f32], job: &Job| {
+            let members: Vec<Members> = batch.iter().map(|periods| members(periods)).collect();
+            let mut sizes = vec![[0_u32; COUNTS]; batch.len()];
+            for_each_tile(self.values, 0..self.values.rows(), job, &mut |_, tile| {
+                for (members, sizes) in members.iter().zip(&mut sizes) {
+                    let shapes = self.shapes(tile, members);
+                    for lane in set_bits(shapes.in_a_group.into()) {
+                        sizes[shapes.order(lane)] += 1;
+                        sizes[ORDERS.len()] += 1;
                     }
-                });
-                rows.iter_mut()
-                    .zip(sizes.as_flattened())
-                    .for_each(|(cell, &size)| *cell = size as f32);
-                job.advance(1.0)
-            },
-        )?;
+                }
+            });
+            rows.iter_mut().zip(sizes.as_flattened()).for_each(|(cell, &size)| *cell = size as f32);
+            job.advance(1.0)
+        };
+        let sizes = periods.tabulate(BATCH, COUNTS, job, || (), count)?;
         Adjusted::new(&sizes, COUNTS, &[1.0], &job.part(0.0))
     }
 
@@ -184,48 +177,39 @@ pub fn compare_strata(
     });
 
     let (pairs, width) = (values.rows(), 2 * ORDERS.len() * 3);
-    let t = strata.tabulate(
-        BATCH,
-        width,
-        job,
-        || (),
-        |(), batch, t: &mut [f64], job| {
-            let within = |labels| [0, 1].map(|own| members(&periods_within(periods, labels, own)));
-            let members: Vec<[Members; 2]> = batch.iter().map(|labels| within(labels)).collect();
-            // By arrangement, choosing stratum, group and pair.
-            let mut sums = vec![0.0; batch.len() * 2 * ORDERS.len() * pairs];
-            let mut scaled = vec![0.0; WIDTH * pairs];
-            for_each_tile(values, 0..pairs, job, &mut |first, tile| {
-                for (lane, (gene, scale)) in
-                    scaled.chunks_mut(pairs).zip(&scales[first..]).enumerate()
-                {
-                    gene.iter_mut()
-                        .zip(tile)
-                        .for_each(|(to, own)| *to = own.as_array()[lane] * scale);
-                }
-                for (choice, members) in members.as_flattened().iter().enumerate() {
-                    let shapes = sorters[choice % 2].shapes(tile, members);
-                    for lane in set_bits(shapes.in_a_group.into()) {
-                        let group = choice * ORDERS.len() + shapes.order(lane);
-                        add(&mut sums[group * pairs..][..pairs], &scaled[lane * pairs..][..pairs]);
-                    }
-                }
-            });
-            let mut side = Vec::new();
-            for (group, sums) in sums.chunks(pairs).enumerate() {
-                for period in 0..3 {
-                    let [first, second] =
-                        members[group / (2 * ORDERS.len())].each_ref().map(|own| {
-                            side.clear();
-                            side.extend(own[period].iter().map(|&pair| sums[pair]));
-                            (side.len() as f64, mean(&side), variance(&side))
-                        });
-                    t[3 * group + period] = student_t(first, second);
+    let test = |(): &mut (), batch: &[Vec<u32>], t: &mut [f64], job: &Job| {
+        let within = |labels| [0, 1].map(|own| members(&periods_within(periods, labels, own)));
+        let members: Vec<[Members; 2]> = batch.iter().map(|labels| within(labels)).collect();
+        // By arrangement, choosing stratum, group and pair.
+        let mut sums = vec![0.0; batch.len() * 2 * ORDERS.len() * pairs];
+        let mut scaled = vec![0.0; WIDTH * pairs];
+        for_each_tile(values, 0..pairs, job, &mut |first, tile| {
+            for (lane, (gene, scale)) in scaled.chunks_mut(pairs).zip(&scales[first..]).enumerate()
+            {
+                gene.iter_mut().zip(tile).for_each(|(to, own)| *to = own.as_array()[lane] * scale);
+            }
+            for (choice, members) in members.as_flattened().iter().enumerate() {
+                let shapes = sorters[choice % 2].shapes(tile, members);
+                for lane in set_bits(shapes.in_a_group.into()) {
+                    let group = choice * ORDERS.len() + shapes.order(lane);
+                    add(&mut sums[group * pairs..][..pairs], &scaled[lane * pairs..][..pairs]);
                 }
             }
-            job.advance(1.0)
-        },
-    )?;
+        });
+        let mut side = Vec::new();
+        for (group, sums) in sums.chunks(pairs).enumerate() {
+            for period in 0..3 {
+                let [first, second] = members[group / (2 * ORDERS.len())].each_ref().map(|own| {
+                    side.clear();
+                    side.extend(own[period].iter().map(|&pair| sums[pair]));
+                    (side.len() as f64, mean(&side), variance(&side))
+                });
+                t[3 * group + period] = student_t(first, second);
+            }
+        }
+        job.advance(1.0)
+    };
+    let t = strata.tabulate(BATCH, width, job, || (), test)?;
     let sizes: Vec<f32> = t.iter().map(|t| t.abs() as f32).collect();
     let adjusted = Adjusted::new(&sizes, width, &[1.0], &job.part(0.0))?;
     Ok(StrataTest { t: t[..width].to_vec(), adjusted })

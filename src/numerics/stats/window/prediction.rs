@@ -59,21 +59,16 @@ impl<'a> Predictor<'a> {
 
     /// The area under the ROC curve that the whole procedure gives for each arrangement.
     pub fn areas(&self, strata: &Arrangements, folds: &[usize], job: &Job) -> Result<Vec<f64>> {
-        strata.tabulate(
-            BATCH,
-            1,
-            job,
-            || (),
-            |(), batch, areas, job| {
-                let scores = self.validate_all(batch, folds, job).scores;
-                for ((area, scores), labels) in
-                    areas.iter_mut().zip(scores.chunks(folds.len())).zip(batch)
-                {
-                    *area = area_under_roc(scores, labels);
-                }
-                job.advance(1.0)
-            },
-        )
+        let validate = |(): &mut (), batch: &[Vec<u32>], areas: &mut [f64], job: &Job| {
+            let scores = self.validate_all(batch, folds, job).scores;
+            for ((area, scores), labels) in
+                areas.iter_mut().zip(scores.chunks(folds.len())).zip(batch)
+            {
+                *area = area_under_roc(scores, labels);
+            }
+            job.advance(1.0)
+        };
+        strata.tabulate(BATCH, 1, job, || (), validate)
     }
 
     /// The scores of the arrangements follow one another. Some are missing if the `job` is cancelled.

@@ -80,24 +80,22 @@ impl RankedTest {
         let sweep = || Sweep::new(&data, genes, hypothesis, &statistics, &ranks);
         let together = sweep().side_by_side();
         let scratch = || (Vec::from_iter((0..together).map(|_| sweep())), Selector::scores(genes));
-        let (cells, sweeping) = (width / windows.count(), job.part(0.96));
-        let found = arrangements.tabulate(
-            together,
-            width,
-            &sweeping,
-            scratch,
-            |(sweeps, scores), batch, rows, job| {
-                sweeps.iter_mut().zip(batch).for_each(|(sweep, labels)| sweep.restart(labels));
-                for (window, (leaving, entering)) in windows.steps().enumerate() {
-                    for (sweep, row) in sweeps.iter_mut().zip(rows.chunks_exact_mut(width)) {
-                        let cells = &mut row[window * cells..][..cells];
-                        sweep.step(leaving.clone(), entering.clone(), scores, cells);
-                    }
-                    job.advance(1.0 / windows.count() as f64)?;
+        let cells = width / windows.count();
+        let pass = |(sweeps, scores): &mut (Vec<Sweep>, Vec<f32>),
+                    batch: &[Vec<u32>],
+                    rows: &mut [f32],
+                    job: &Job| {
+            sweeps.iter_mut().zip(batch).for_each(|(sweep, labels)| sweep.restart(labels));
+            for (window, (leaving, entering)) in windows.steps().enumerate() {
+                for (sweep, row) in sweeps.iter_mut().zip(rows.chunks_exact_mut(width)) {
+                    let cells = &mut row[window * cells..][..cells];
+                    sweep.step(leaving.clone(), entering.clone(), scores, cells);
                 }
-                Ok(())
-            },
-        )?;
+                job.advance(1.0 / windows.count() as f64)?;
+            }
+            Ok(())
+        };
+        let found = arrangements.tabulate(together, width, &job.part(0.96), scratch, pass)?;
 
         let sign = |&statistic| if statistic == Statistic::Deviation { -1.0 } else { 1.0 };
         let signs: Vec<f64> = statistics.iter().flat_map(|s| vec![sign(s); ranks.len()]).collect();
