@@ -1,5 +1,7 @@
-use ogive::stats::counts::{QuasiTests, exact_tests, quasi_likelihood_tests};
-use ogive::stats::differential::Design;
+use ogive::stats::counts::{
+    DispersionCache, ExactTests, QuasiTests, exact_tests, quasi_likelihood_tests,
+};
+use ogive::stats::differential::{Design, TwoGroups};
 use serde_json::Value;
 
 use super::cases::*;
@@ -14,7 +16,13 @@ fn halves(samples: usize) -> Design {
 }
 
 fn quasi(reads: &Reads, design: &Design) -> QuasiTests {
-    reads.with(|counts| quasi_likelihood_tests(counts, design, &job())).unwrap()
+    reads
+        .with(|counts| quasi_likelihood_tests(counts, design, &DispersionCache::default(), &job()))
+        .unwrap()
+}
+
+fn exact(reads: &Reads, groups: &TwoGroups) -> ExactTests {
+    reads.with(|counts| exact_tests(counts, groups, &DispersionCache::default(), &job())).unwrap()
 }
 
 #[test]
@@ -41,7 +49,7 @@ fn the_exact_test_agrees_with_edger() {
         println!("{}", case["name"]);
         let compared = numbers(&case["columns"][0]);
         let groups = split(compared.partition_point(|&x| x == 0.0), compared.len(), false);
-        let found = Reads::of(case, "sizes").with(|c| exact_tests(c, &groups, &job())).unwrap();
+        let found = exact(&Reads::of(case, "sizes"), &groups);
         assert_close(&field(&found.tests, |t| t.effect), &numbers(&case["exact"]["effects"]), 1e-3);
         let ours = logs(&field(&found.tests, |test| test.p_value));
         let theirs = logs(&numbers(&case["exact"]["p"]));
@@ -53,7 +61,7 @@ fn the_exact_test_agrees_with_edger() {
 #[test]
 fn both_tests_hold_their_level() {
     let reads = Reads::null(3000, 8);
-    let exact = reads.with(|counts| exact_tests(counts, &split(4, 8, false), &job())).unwrap();
+    let exact = exact(&reads, &split(4, 8, false));
     for tests in [quasi(&reads, &halves(8)).tests, exact.tests] {
         let level = share_below(&tests, 0.05);
         assert!((0.035..0.065).contains(&level), "{level}");
@@ -90,7 +98,7 @@ fn a_gene_that_lacks_a_group_is_not_tested() {
     reads.counts.row_mut(0)[..3].fill(f64::NAN);
     reads.counts.row_mut(1).fill(f64::NAN);
     reads.counts.row_mut(2)[0] = 1e15;
-    let exact = reads.with(|counts| exact_tests(counts, &split(3, 6, false), &job())).unwrap();
+    let exact = exact(&reads, &split(3, 6, false));
     for tests in [quasi(&reads, &halves(6)).tests, exact.tests] {
         assert!(tests[..2].iter().all(|test| test.p_value.is_nan() && test.effect.is_nan()));
         assert!(tests[2..].iter().all(|test| (0.0..=1.0).contains(&test.p_value)), "{tests:?}");
@@ -102,8 +110,12 @@ fn degenerate_counts_get_an_answer_or_a_reason() {
     let run = |rows: &[Vec<f64>]| {
         let (samples, job) = (rows[0].len(), job());
         let reads = Reads { counts: matrix(rows), sizes: vec![1e6; samples] };
-        let quasi = reads.with(|counts| quasi_likelihood_tests(counts, &halves(samples), &job));
-        let exact = reads.with(|c| exact_tests(c, &split(samples / 2, samples, false), &job));
+        let quasi = reads.with(|counts| {
+            quasi_likelihood_tests(counts, &halves(samples), &DispersionCache::default(), &job)
+        });
+        let exact = reads.with(|c| {
+            exact_tests(c, &split(samples / 2, samples, false), &DispersionCache::default(), &job)
+        });
         [quasi.map(|found| found.tests), exact.map(|found| found.tests)]
     };
     for tests in run(&[vec![10.0, 14.0, 90.0, 120.0]]) {
@@ -124,4 +136,14 @@ fn threads_do_not_change_the_result() {
     let reads = Reads::null(203, 6);
     let [one, three] = [1, 3].map(|n| on_threads(n, || quasi(&reads, &halves(6)).tests));
     assert_eq!(field(&one, |test| test.p_value), field(&three, |test| test.p_value));
+}
+
+#[test]
+fn dispersions_are_shared_only_within_one_design() {
+    let (reads, cache) = (Reads::null(60, 8), DispersionCache::default());
+    reads.with(|counts| quasi_likelihood_tests(counts, &halves(8), &cache, &job())).unwrap();
+    for groups in [split(4, 8, false), split(3, 8, false)] {
+        let shared = reads.with(|counts| exact_tests(counts, &groups, &cache, &job())).unwrap();
+        assert_eq!(shared.dispersions.tagwise, exact(&reads, &groups).dispersions.tagwise);
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ogive::data::Scale;
 use ogive::math::Matrix;
-use ogive::math::moments::{mean, variance};
+use ogive::math::moments::{dot, mean, variance};
 use ogive::math::tail::{normal_quantile, t_two_sided};
 use ogive::stats::differential::Design;
 use ogive::stats::gene_set::Arrangements;
@@ -97,6 +97,41 @@ fn enumerated_p_values_are_those_of_a_plain_loop() {
                 nulls.iter().filter(|z| of(z).1 >= strength - margin).count() as f64 / 126.0
             });
             assert!((exact..=with_ties).contains(&p_values[index]), "{name} {power}, set {index}");
+        }
+    }
+}
+
+#[test]
+fn a_trend_in_overlapping_sets_has_the_p_values_of_a_plain_loop() {
+    let values = noise(70, 7, 5, |_, _| 0.0);
+    // The first genes are in every set, and the last in none.
+    let sets: Vec<Vec<usize>> =
+        (0..21).map(|set| (0..5).chain(5 + 2 * set..20 + 2 * set).collect()).collect();
+    let mut dataset = cohort(values.clone(), Scale::Log, &sets);
+    // One sample has a dose of 1, another of 3, and the others of 0.
+    let dose = |[low, high]: [usize; 2], at| f64::from(at == low) + 3.0 * f64::from(at == high);
+    add_column(&mut dataset, "dose", |sample| dose([2, 6], sample).to_string());
+    let t_scores = |dosed: [usize; 2]| -> Vec<f64> {
+        let doses: Vec<f64> = (0..7).map(|sample| dose(dosed, sample) - 4.0 / 7.0).collect();
+        let t = |gene: usize| {
+            let row = values.row(gene);
+            let r = dot(row, &doses) / (6.0 * (variance(row) * variance(&doses)).sqrt());
+            r * (5.0 / (1.0 - r * r)).sqrt()
+        };
+        (0..70).map(t).collect()
+    };
+    let all = (0..49).map(|index| [index / 7, index % 7]).filter(|[low, high]| low != high);
+    let nulls: Vec<Vec<f64>> = all.map(t_scores).collect();
+    for name in ["maxmean", "gsea"] {
+        let options = json!({ "trend": "dose", "statistic": name, "gene_score": "t" });
+        let p_values = by_set(&run("gene-sets", &dataset, options).unwrap(), "p_value");
+        for (set, p_value) in sets.iter().zip(p_values) {
+            let strength = |t: &[f64]| plain_score(t, set, name, 1.0, false).1;
+            let observed = strength(&t_scores([2, 6]));
+            let [exact, with_ties] = [1e-9, 3e-5].map(|margin| {
+                nulls.iter().filter(|t| strength(t) >= observed - margin).count() as f64 / 42.0
+            });
+            assert!((exact..=with_ties).contains(&p_value), "{name}: {p_value} for {exact}");
         }
     }
 }

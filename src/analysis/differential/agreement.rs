@@ -5,6 +5,7 @@ use super::results::Thresholds;
 use crate::analysis::parts::model::Model;
 use crate::data::{Column, NumberStyle, RowKind, Table};
 use crate::figure::{Axis, AxisScale, Color, Figure, Heatmap, Layer, Marks, Plot, Ramp};
+use crate::stats::differential::scoring::shared_calls;
 
 fn names(runs: &[Run]) -> impl Iterator<Item = &'static str> {
     runs.iter().map(|run| run.procedure.name)
@@ -12,12 +13,6 @@ fn names(runs: &[Run]) -> impl Iterator<Item = &'static str> {
 
 fn called(run: &Run, way: usize) -> f64 {
     run.calls.iter().filter(|&&call| call == Some(way)).count() as f64
-}
-
-/// How many genes both call in the same direction, and how many at least one calls.
-fn shared(first: &Run, second: &Run) -> (f64, f64) {
-    let either = || first.calls.iter().zip(&second.calls).filter(|(a, b)| a.or(**b).is_some());
-    (either().filter(|(a, b)| a == b).count() as f64, either().count() as f64)
 }
 
 pub fn table(runs: &[Run]) -> Table {
@@ -30,7 +25,7 @@ pub fn table(runs: &[Run]) -> Table {
         column("called", "Called", &|run| called(run, 0) + called(run, 1)),
         column("up", "Up", &|run| called(run, 1)),
         column("down", "Down", &|run| called(run, 0)),
-        column("shared", &with_first, &|run| shared(run, &runs[0]).0),
+        column("shared", &with_first, &|run| shared_calls(&run.calls, &runs[0].calls).0),
     ];
     Table::new("methods", "Methods", RowKind::Other, columns)
 }
@@ -53,7 +48,8 @@ pub fn calls(runs: &[Run], model: &Model, thresholds: &Thresholds) -> Figure {
 
 /// `None` if no method calls anything.
 pub fn overlaps(runs: &[Run]) -> Option<Figure> {
-    let pairs = runs.iter().flat_map(|first| runs.iter().map(move |second| shared(first, second)));
+    let pairs =
+        runs.iter().flat_map(|a| runs.iter().map(move |b| shared_calls(&a.calls, &b.calls)));
     let values: Vec<f32> = pairs.map(|(both, either)| (100.0 * both / either) as f32).collect();
     if values.iter().all(|value| value.is_nan()) {
         return None;

@@ -135,10 +135,11 @@ impl CompareMethods {
     fn run_all(&self, data: &Arc<Prepared>, job: &Job) -> Result<(Study, Vec<Run>, Vec<Notice>)> {
         let procedures = lineup(&self.methods, self.published, data.scale);
         let (mut first, mut runs, mut notices) = (None, Vec::new(), Vec::<Notice>::new());
-        let mut refusals = Vec::new();
+        let (mut refusals, dispersions) = (Vec::new(), Arc::default());
         for &procedure in &procedures {
             let job = job.stage(procedure.name, 1.0 / procedures.len() as f64);
             let study = Study::new(data, &self.model, &self.tuning, procedure, &job)?;
+            let study = Study { dispersions: Arc::clone(&dispersions), ..study };
             let mut findings = match study.run(&job) {
                 Err(Error::Input(reason)) if self.methods.is_empty() => {
                     refusals.push((procedure.name, reason));

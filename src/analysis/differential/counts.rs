@@ -3,14 +3,14 @@
 use super::figures::curve_through;
 use super::method::{Findings, GeneColumn, Procedure, Study};
 use crate::analysis::SummaryValue;
-use crate::analysis::parts::model::Question;
+use crate::analysis::parts::model::{Question, with_counts};
 use crate::data::{Notice, NumberStyle, words};
 use crate::error::Result;
 use crate::figure::{Axis, Color, Figure, Layer, Marks, Plot, Stroke};
 use crate::job::Job;
 use crate::prepare::Normalization;
 use crate::stats::counts::samseq::{PERMUTATIONS, RESAMPLES, several_groups, two_groups};
-use crate::stats::counts::{CountMatrix, Dispersions, exact_tests, quasi_likelihood_tests};
+use crate::stats::counts::{Dispersions, exact_tests, quasi_likelihood_tests};
 
 pub const EDGER: Procedure = Procedure { id: "edger", name: "edgeR", fits_model: true, run: quasi };
 pub const EXACT: Procedure =
@@ -29,14 +29,6 @@ const LI: &str = "Li J, Tibshirani R (2013). Finding consistent patterns: a nonp
 /// With fewer ways to label the samples, SAMseq's p-values are too coarse to survive correction.
 const FEW_ARRANGEMENTS: usize = 100;
 
-fn with_counts<T>(study: &Study, test: impl FnOnce(CountMatrix) -> Result<T>) -> Result<T> {
-    test(CountMatrix {
-        genes: study.data.expression.genes.len(),
-        read: &|gene, row| study.data.unnormalized.read(gene, row),
-        sizes: &study.counts()?.effective_sizes(),
-    })
-}
-
 /// Quantile normalisation changes the logged values, which these methods do not read.
 fn unused_quantiles(study: &Study) -> Vec<Notice> {
     let text = format!(
@@ -50,7 +42,9 @@ fn unused_quantiles(study: &Study) -> Vec<Notice> {
 
 fn quasi(study: &Study, job: &Job) -> Result<Findings> {
     let design = &study.model.design;
-    let fit = with_counts(study, |counts| quasi_likelihood_tests(counts, design, job))?;
+    let fit = with_counts(&study.data, study.counts()?, |counts| {
+        quasi_likelihood_tests(counts, design, &study.dispersions, job)
+    })?;
     let mut findings = Findings {
         tests: fit.tests,
         statistic: "F",
@@ -83,7 +77,9 @@ fn quasi(study: &Study, job: &Job) -> Result<Findings> {
 }
 
 fn exact(study: &Study, job: &Job) -> Result<Findings> {
-    let fit = with_counts(study, |counts| exact_tests(counts, &study.two_groups()?, job))?;
+    let fit = with_counts(&study.data, study.counts()?, |counts| {
+        exact_tests(counts, &study.two_groups()?, &study.dispersions, job)
+    })?;
     Ok(Findings {
         tests: fit.tests,
         statistic: "z",
@@ -124,7 +120,7 @@ fn negative_binomial(study: &Study, dispersions: Dispersions) -> Findings {
 
 fn samseq(study: &Study, job: &Job) -> Result<Findings> {
     let (model, part) = (&study.model, job.part(0.98));
-    let fit = with_counts(study, |counts| match model.question {
+    let fit = with_counts(&study.data, study.counts()?, |counts| match model.question {
         Question::AnyDifference { reference } => {
             let groups = model.independent_groups(study.procedure.name, reference)?;
             several_groups(counts, &groups, PERMUTATIONS, &part)

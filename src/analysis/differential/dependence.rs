@@ -5,6 +5,7 @@ use crate::analysis::SummaryValue;
 use crate::analysis::parts::annotation::pick;
 use crate::data::{Column, Notice, words};
 use crate::figure::{Axis, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::math::order::arrange;
 use crate::stats::differential::Test;
 use crate::stats::differential::robust::GeneFit;
 
@@ -97,7 +98,7 @@ impl Dependence {
                     let count = words::count(rows.len());
                     layers.push(layer.in_legend(&format!("{} ({count})", DEPENDENCES[kind])));
                     let gap = |gene: usize| (x[gene] - y[gene]).abs();
-                    rows.sort_unstable_by(|&a, &b| gap(b).total_cmp(&gap(a)).then(a.cmp(&b)));
+                    arrange(&mut rows, &|a, b| gap(b).total_cmp(&gap(a)));
                     named.extend(rows.iter().take(NAMED));
                 }
             }

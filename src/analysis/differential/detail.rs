@@ -10,6 +10,7 @@ use crate::analysis::{Detail, Details};
 use crate::data::{Column, NumberStyle, RowKind, Table, words};
 use crate::figure::{Annotation, AnnotationValues, Body, Color, Layer, Link, Marks, Stroke};
 use crate::library;
+use crate::math::order::arrange;
 use crate::prepare::Prepared;
 use crate::stats::differential::robust::{OUTLIER_DISTANCE, weight};
 
@@ -152,7 +153,9 @@ pub fn points(data: &Prepared, model: &Model, row: usize, outliers: Option<Outli
     if let Some((name, pairs)) = &model.pairs {
         let mut samples = model.design.samples.clone();
         samples.retain(|&sample| !y[sample].is_nan());
-        samples.sort_by(|&a, &b| pairs.codes[a].cmp(&pairs.codes[b]).then(x[a].total_cmp(&x[b])));
+        arrange(&mut samples, &|a, b| {
+            pairs.codes[a].cmp(&pairs.codes[b]).then(x[a].total_cmp(&x[b]))
+        });
         let mut chains = samples.chunk_by(|&a, &b| pairs.codes[a] == pairs.codes[b]);
         plot.layers.insert(0, Layer::new(join(&mut chains, Stroke::Thin), Color::Muted));
         figure.caption += &format!(" Lines join the samples of each {name}.");

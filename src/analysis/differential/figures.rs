@@ -6,6 +6,7 @@ use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::Model;
 use crate::analysis::parts::volcano::Volcano;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::stats::spline::spaced_points;
 
 /// How many points draw a trend.
 const CURVE_POINTS: usize = 200;
@@ -50,10 +51,9 @@ pub fn ma(results: &Results, study: &Study) -> Figure {
         (Some(0), &lower, Color::Series(0)),
         (Some(1), &higher, Color::Series(1)),
     ];
-    let mut layers = Vec::new();
+    let (mut layers, tested) = (Vec::new(), results.tested());
     for (call, name, color) in styles {
-        let genes: Vec<usize> =
-            (0..results.tested()).filter(|&g| results.calls[g] == call).collect();
+        let genes: Vec<usize> = (0..tested).filter(|&g| results.calls[g] == call).collect();
         if !genes.is_empty() {
             let (x, y) = (pick(&results.means, &genes), pick(&results.effects, &genes));
             let layer = Layer::new(Marks::Points { x, y }, color).in_legend(name);
@@ -106,10 +106,5 @@ pub fn mean_variance(
 
 /// A line from left to right through the `height` of one gene from each stretch of `x`.
 pub fn curve_through(x: &[f64], height: impl Fn(usize) -> f64) -> (Vec<f64>, Vec<f64>) {
-    let [least, most] = [f64::min, f64::max].map(|end| x.iter().copied().fold(f64::NAN, end));
-    let (mut chosen, scale) = ([None; CURVE_POINTS + 1], CURVE_POINTS as f64 / (most - least));
-    for (gene, x) in x.iter().enumerate().filter(|(_, x)| !x.is_nan()) {
-        chosen[(((x - least) * scale) as usize).min(CURVE_POINTS)] = Some(gene);
-    }
-    chosen.into_iter().flatten().map(|gene| (x[gene], height(gene))).unzip()
+    spaced_points(x, CURVE_POINTS).into_iter().map(|gene| (x[gene], height(gene))).unzip()
 }

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::figure::Figure;
 use crate::job::Job;
 use crate::math::Matrix;
+use crate::math::order::arrange;
 use crate::prepare::Prepared;
 use crate::stats::differential::Design;
 use crate::stats::differential::linear::{Basis, Solver, adjusted_values};
@@ -85,8 +86,10 @@ fn sample_order(model: &Model) -> Vec<usize> {
     blocks.iter().for_each(|&block| sizes[block] += 1);
     let mut order: Vec<usize> = (0..blocks.len()).filter(|&at| sizes[blocks[at]] > 1).collect();
     match &model.question {
-        Question::Trend { numbers } => order.sort_by(|&a, &b| numbers[a].total_cmp(&numbers[b])),
-        _ => order.sort_by(|&a, &b| blocks[a].cmp(&blocks[b])),
+        Question::Trend { numbers } => {
+            arrange(&mut order, &|a, b| numbers[a].total_cmp(&numbers[b]))
+        }
+        _ => arrange(&mut order, &|a, b| blocks[a].cmp(&blocks[b])),
     }
     order
 }

@@ -3,15 +3,14 @@
 use super::figures::{curve_through, mean_variance};
 use super::method::{Findings, Procedure, Study};
 use crate::analysis::SummaryValue;
+use crate::analysis::parts::model::voom_fit;
 use crate::analysis::parts::references::{LAW, SMYTH};
 use crate::data::{Notice, words};
 use crate::error::{Result, refuse};
 use crate::job::Job;
-use crate::prepare::Normalization;
 use crate::stats::differential::Test;
 use crate::stats::differential::limma::{Moderated, moderated_tests, ordinary_tests};
 use crate::stats::differential::linear::LinearFit;
-use crate::stats::differential::voom::Voom;
 
 pub const LIMMA: Procedure = Procedure { id: "limma", name: "limma", fits_model: true, run: limma };
 pub const VOOM: Procedure = Procedure { id: "voom", name: "voom", fits_model: true, run: voom };
@@ -56,13 +55,7 @@ fn voom(study: &Study, job: &Job) -> Result<Findings> {
              to compare. Add the other genes, or set the scale to linear."
         );
     }
-    let voom = Voom {
-        genes: data.expression.genes.len(),
-        read: &|gene, row| data.unnormalized.read(gene, row),
-        sizes: &study.counts()?.effective_sizes(),
-        equalize_quantiles: data.options.normalize == Normalization::Quantile,
-    };
-    let weighted = voom.fit(&study.model.design, &job.part(0.9))?;
+    let weighted = voom_fit(data, study.counts()?, &study.model.design, &job.part(0.9))?;
     let moderated = moderated_tests(&weighted.fit, false, &job.part(0.1))?;
 
     let mut findings = moderated_findings(&weighted.fit, moderated);

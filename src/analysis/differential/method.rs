@@ -14,8 +14,8 @@ use crate::data::{Notice, NumberStyle, Scale};
 use crate::error::{Result, refuse};
 use crate::figure::Figure;
 use crate::job::Job;
-use crate::math::moments::mean;
 use crate::prepare::{Counts, Prepared};
+use crate::stats::counts::DispersionCache;
 use crate::stats::differential::robust::USUAL_BETA;
 use crate::stats::differential::{Test, TwoGroups};
 
@@ -167,6 +167,8 @@ pub struct Study {
     pub model: Model,
     pub tuning: Tuning,
     pub procedure: &'static Procedure,
+    /// Studies of the same data may share this.
+    pub dispersions: Arc<DispersionCache>,
 }
 
 /// What a method gives back. Every vector of numbers has one for each gene of the data.
@@ -225,7 +227,8 @@ impl Study {
                 )));
             }
         }
-        Ok(Self { data, shown: shown.clone(), model, tuning: tuning.clone(), procedure })
+        let (shown, tuning) = (shown.clone(), tuning.clone());
+        Ok(Self { data, shown, model, tuning, procedure, dispersions: Arc::default() })
     }
 
     pub fn run(&self, job: &Job) -> Result<Findings> {
@@ -263,12 +266,6 @@ impl Study {
 
     /// Each gene's mean over the samples in the model, for a method that does not find it anyway.
     pub fn means(&self, job: &Job) -> Result<Vec<f64>> {
-        let values = &self.data.expression.values;
-        job.map(values.rows(), Vec::new, |present, gene| {
-            let row = self.model.design.samples.iter().map(|&sample| values.row(gene)[sample]);
-            present.clear();
-            present.extend(row.filter(|value| !value.is_nan()));
-            mean(present)
-        })
+        self.model.design.means(&self.data.expression.values, job)
     }
 }

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::method::Findings;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::{Model, Question};
-use crate::analysis::parts::p_values::{by_significance, p_value_column, q_value_column};
+use crate::analysis::parts::p_values::{
+    by_significance, fdr_in_words, p_value_column, q_value_column,
+};
 use crate::data::{Column, NumberStyle, RowKind, Table};
 use crate::stats::differential::Test;
 use crate::stats::fdr::benjamini_hochberg;
@@ -53,7 +55,7 @@ impl Thresholds {
     }
 
     pub fn in_words(&self) -> String {
-        let rate = format!("{}% FDR", (self.fdr * 1e8).round() / 1e6);
+        let rate = fdr_in_words(self.fdr);
         match self.fold_change {
             fold if fold > 1.0 => format!("{rate} and a fold change of {fold} or more"),
             _ => rate,

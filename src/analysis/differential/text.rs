@@ -98,7 +98,9 @@ pub fn unequal_spreads(study: &Study) -> Option<Notice> {
     let model = &study.model;
     let Question::Difference { reference, compared } = model.question else { return None };
     let mut levels = [reference, compared];
-    levels.sort_by_key(|&level| model.members(level).len());
+    if model.members(compared).len() < model.members(reference).len() {
+        levels.reverse();
+    }
     let [smaller, larger] = levels.map(|level| model.members(level));
     if model.pairs.is_some() || 2 * larger.len() < 3 * smaller.len() {
         return None;

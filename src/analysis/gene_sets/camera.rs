@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::detail::RankedGenes;
+use super::measures::Measure;
 use super::references::WU;
-use super::results::{Findings, Measure, Threshold};
+use super::results::{Findings, Threshold};
 use super::study::Study;
 use crate::analysis::r_script::gene_sets::SetTest;
 use crate::analysis::{Output, RScript, SummaryValue};

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::detail::{Heat, SetDetails};
-use super::permutation::{PermutationOptions, name, needed_arrangements};
+use super::measures::name;
+use super::permutation::PermutationOptions;
 use super::results::Threshold;
 use super::study::{Study, catalogue_of};
 use crate::analysis::parts::annotation::pick;
@@ -65,13 +66,12 @@ impl Analysis for CompareSetStatistics {
 
     fn run(&self, context: &Context, job: &Job) -> Result<Output> {
         let study = Study::new(context, &self.model, &job.part(0.01))?;
-        let arrangements = needed_arrangements(&study)?;
         let mut sets = self.sets.matched(context, &study.genes, &job.part(0.0))?;
         let (catalogue, threshold) = (catalogue_of(&sets), self.threshold);
         let statistics = STATISTICS.map(|(_, statistic)| statistic);
         let (permuted, mut output) = self.permutation.permute(
-            (&study, &catalogue),
-            &arrangements,
+            &study,
+            &catalogue,
             &statistics,
             threshold,
             &job.part(0.99),
@@ -151,7 +151,6 @@ impl Analysis for CompareSetStatistics {
         ];
         output.summary.splice(0..0, own);
         output.summary.extend(sets.summary.drain(..).chain(study.summary()));
-        output.summary.push(SummaryValue::new("group_column", study.model.column.clone()));
         output.notices.splice(0..0, study.model.notices.iter().cloned());
         output.notices.append(&mut sets.notices);
         output.methods = format!(

@@ -23,7 +23,7 @@ use crate::stats::gene_set::walk::Ranking;
 const MOST_ROWS: usize = 60;
 
 pub struct RankedGenes {
-    pub ids: Vec<String>,
+    pub ids: Arc<[String]>,
     pub scores: Vec<f64>,
     /// What the scores are, such as "z".
     pub label: &'static str,
@@ -38,9 +38,7 @@ impl RankedGenes {
         is_up: Option<bool>,
         positions: &mut Vec<u32>,
     ) -> Vec<usize> {
-        let walk = self.ranking.walk(members, positions);
-        let edge = walk.leading_edge(is_up != Some(false), positions);
-        edge.map(|position| self.ranking.order[position as usize] as usize).collect()
+        self.ranking.leading_edge(members, is_up != Some(false), positions)
     }
 }
 

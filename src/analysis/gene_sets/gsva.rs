@@ -18,7 +18,7 @@ use crate::error::{Error, Result, refuse};
 use crate::figure::{Annotation, Axis, AxisScale, Color, Figure, Layer, Marks, Plot};
 use crate::job::Job;
 use crate::math::moments::variance;
-use crate::math::order::copy_present;
+use crate::math::order::{ascending, copy_present, descending};
 use crate::stats::gene_set::gsva;
 
 const PLOTTED: usize = 40;
@@ -82,8 +82,7 @@ impl Analysis for Gsva {
 
         let spread: Vec<f64> =
             (0..sets.names.len()).map(|set| variance(scores.values.row(set))).collect();
-        let mut varied: Vec<usize> = (0..spread.len()).collect();
-        varied.sort_by(|&a, &b| spread[b].total_cmp(&spread[a]));
+        let mut varied = descending(&spread);
         varied.truncate(PLOTTED);
         let annotations = bars(data, &[])?;
         let by = annotations.first().cloned();
@@ -154,8 +153,7 @@ fn heatmap(
 /// The samples from the lowest score to the highest.
 fn set_detail(scores: &Expression, set: usize, by: Option<&Annotation>) -> Detail {
     let (name, values) = (short_name(&scores.genes[set]), scores.values.row(set));
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let order = ascending(values);
     let mut ranks = vec![0.0; values.len()];
     order.iter().zip(1..).for_each(|(&sample, rank)| ranks[sample] = f64::from(rank));
     let zero = Layer::new(Marks::HorizontalRule(0.0), Color::Muted);

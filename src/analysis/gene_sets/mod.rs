@@ -1,9 +1,11 @@
 //! Analyses that test or score sets of genes.
 
+mod arrangements;
 mod camera;
 mod compare;
 mod detail;
 mod gsva;
+mod measures;
 mod permutation;
 mod preranked;
 mod references;

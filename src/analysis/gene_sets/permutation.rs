@@ -3,19 +3,20 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::arrangements::{floor_notice, needed_arrangements};
 use super::detail::RankedGenes;
+use super::measures::{average_measures, enrichment_measures, name};
 use super::references::{ARREOLA, EFRON, SUBRAMANIAN};
-use super::results::{Findings, Measure, Threshold};
+use super::results::{Findings, Threshold};
 use super::study::Study;
-use crate::analysis::parts::model::Question;
 use crate::analysis::{Output, RScript, SummaryValue, r_script};
 use crate::data::Notice;
 use crate::data::words::{count, counted, list, number};
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::job::Job;
 use crate::stats::gene_set::permutation::{Permuted, Permuter, SetTest};
 use crate::stats::gene_set::walk::Ranking;
-use crate::stats::gene_set::{Arrangements, Catalogue, GeneScore, Kind, Residuals, Statistic};
+use crate::stats::gene_set::{Catalogue, GeneScore, Residuals, Statistic};
 
 /// In a smaller catalogue, one changed set would shift the standard that it is judged by.
 const CATALOGUE_SETS: usize = 25;
@@ -72,45 +73,9 @@ impl Default for PermutationOptions {
     }
 }
 
-/// Such as "maxmean, power 2".
-pub fn name(statistic: &Statistic) -> String {
-    let mut name = String::from(match statistic.kind {
-        Kind::Mean => "mean",
-        Kind::AbsMean => "absmean",
-        Kind::MaxMean => "maxmean",
-        Kind::Gsea => "GSEA",
-        Kind::GseaAbs => "GSEA.abs",
-    });
-    if statistic.power != 1.0 {
-        name += &format!(", power {}", statistic.power);
-    }
-    name + if statistic.exponential { ", exponential" } else { "" }
-}
-
-/// The design's arrangements, or the term that permutation cannot honour.
-pub fn arrangements(study: &Study) -> Result<Arrangements> {
-    let model = &study.model;
-    match (Arrangements::of(&model.design), &model.question) {
-        (Some(arrangements), _) if arrangements.count > 1.0 => Ok(arrangements),
-        (None, Question::Contrast { text, .. }) => {
-            refuse!("Permuting samples cannot test the contrast {text}.")
-        }
-        _ => refuse!(
-            "Permuting samples cannot adjust for {}: it swaps only samples that are alike in every \
-             other column, so it allows for pairs and batches but not for measurements.",
-            list(&model.adjusted_for, "and")
-        ),
-    }
-}
-
-/// Like [`arrangements`], with a remedy for the user who asked for permutation.
-pub fn needed_arrangements(study: &Study) -> Result<Arrangements> {
-    arrangements(study).or_else(|reason| refuse!("{reason} Test the sets with camera, which can."))
-}
-
 impl PermutationOptions {
     fn is_by_catalogue(&self, catalogue: &Catalogue) -> bool {
-        let listed = (0..catalogue.genes()).filter(|&gene| !catalogue.holders(gene).is_empty());
+        let listed = catalogue.holder_counts().iter().filter(|&&sets| sets > 0);
         match self.basis {
             Basis::Auto => catalogue.sets() >= CATALOGUE_SETS && listed.count() >= CATALOGUE_GENES,
             basis => basis == Basis::Catalogue,
@@ -133,12 +98,13 @@ impl PermutationOptions {
     /// The tests, and the summary, notices and methods on how they were made.
     pub fn permute(
         &self,
-        (study, catalogue): (&Study, &Catalogue),
-        arrangements: &Arrangements,
+        study: &Study,
+        catalogue: &Catalogue,
         statistics: &[Statistic],
         threshold: Threshold,
         job: &Job,
     ) -> Result<(Permuted, Output)> {
+        let arrangements = &needed_arrangements(study)?;
         let (values, design) = (&study.data.expression.values, &study.model.design);
         study.check_work(
             self.permutations.min(arrangements.count as usize),
@@ -199,20 +165,19 @@ impl PermutationOptions {
             within.map_or(String::new(), |names| format!(" within {names}"))
         );
         words.notices.extend(floor_notice(&permuted, catalogue.sets(), threshold));
-        words.notices.extend(missing_notice(study));
+        words.notices.extend(missing_notice(residuals.incomplete));
         Ok((permuted, words))
     }
 
     pub fn test(
         &self,
-        (study, catalogue): (&Study, &Catalogue),
-        arrangements: &Arrangements,
+        study: &Study,
+        catalogue: &Catalogue,
         statistic: Statistic,
         threshold: Threshold,
         job: &Job,
     ) -> Result<Findings> {
-        let (permuted, mut words) =
-            self.permute((study, catalogue), arrangements, &[statistic], threshold, job)?;
+        let (permuted, mut words) = self.permute(study, catalogue, &[statistic], threshold, job)?;
         let name = name(&statistic);
         words.methods = format!("The set statistic was {name}. {}", words.methods);
         words
@@ -245,70 +210,7 @@ impl PermutationOptions {
     }
 }
 
-pub fn enrichment_measures(scores: Vec<f64>, normalized: Vec<f64>) -> Vec<Measure> {
-    vec![
-        Measure {
-            name: "score",
-            label: "Enrichment score",
-            help: "The farthest that the set's running sum gets from 0, between -1 and 1.",
-            values: scores,
-        },
-        Measure {
-            name: "normalized_score",
-            label: "Normalised enrichment score",
-            help: "The enrichment score over the mean that chance gives with the same sign (NES).",
-            values: normalized,
-        },
-    ]
-}
-
-fn average_measures(scores: Vec<f64>, normalized: Vec<f64>) -> Vec<Measure> {
-    vec![
-        Measure {
-            name: "score",
-            label: "Score",
-            help: "The restandardised average of the genes' scores. Judge it by its p-value.",
-            values: scores,
-        },
-        Measure {
-            name: "normalized_score",
-            label: "Normalised score",
-            help: "By how many standard deviations the set beats its own permutations, if at all, \
-                with the sign of its direction.",
-            values: normalized,
-        },
-    ]
-}
-
-/// Says so if no set could pass the correction by itself.
-fn floor_notice(permuted: &Permuted, sets: usize, threshold: Threshold) -> Option<Notice> {
-    let needed = (permuted.smallest_p * sets as f64 / threshold.fdr - 1e-9).ceil() as usize;
-    let (draws, level) = (count(permuted.permutations), threshold.in_words());
-    let cause = match permuted.enumerated {
-        true => format!("This design has only {draws} arrangements, so"),
-        false => format!("With {draws} permutations,"),
-    };
-    let effect = match needed {
-        0 | 1 => return None,
-        _ if needed > sets => format!("No set can pass {level}"),
-        _ => format!(
-            "At least {} have to reach that for any to pass {level}",
-            counted(needed, "set")
-        ),
-    };
-    let remedy = match permuted.enumerated {
-        true => "camera has no such limit",
-        false => "More permutations or fewer sets ease that",
-    };
-    let smallest = number(permuted.smallest_p);
-    let text = format!("{cause} no p-value can be below {smallest}. {effect}. {remedy}.");
-    Some(if permuted.enumerated { Notice::warning(text) } else { Notice::info(text) })
-}
-
-fn missing_notice(study: &Study) -> Option<Notice> {
-    let (values, samples) = (&study.data.expression.values, &study.model.design.samples);
-    let has_gaps = |&&row: &&usize| samples.iter().any(|&sample| values.row(row)[sample].is_nan());
-    let genes = study.rows.iter().filter(has_gaps).count();
+fn missing_notice(genes: usize) -> Option<Notice> {
     (genes > 0).then(|| {
         Notice::info(format!(
             "In {}, a missing value counts as the gene's mean, allowing for any pairs and batches. \

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::detail::{Heat, RankedGenes};
-use super::permutation::enrichment_measures;
+use super::measures::enrichment_measures;
 use super::references::{KOROTKEVICH, SUBRAMANIAN};
 use super::results::{Findings, Presentation, Threshold, Wording};
 use super::study::{Study, catalogue_of};
@@ -19,6 +19,7 @@ use crate::data::{Notice, Ranks};
 use crate::error::{Result, refuse};
 use crate::import::read_ranks;
 use crate::job::{DEFAULT_SEED, Job};
+use crate::math::order::{arrange, descending};
 use crate::stats::gene_set::preranked::{self, RankedTest, SMALLEST_P};
 use crate::stats::gene_set::walk::Ranking;
 
@@ -124,7 +125,12 @@ impl Analysis for Preranked {
             plotted: 1,
             p_values: of_sets(|test| test.p_value),
             is_up: tests.iter().map(|test| Some(test.score >= 0.0)).collect(),
-            ranked: RankedGenes { ids: ranks.genes, scores: ranks.scores, label: "score", ranking },
+            ranked: RankedGenes {
+                ids: ranks.genes.into(),
+                scores: ranks.scores,
+                label: "score",
+                ranking,
+            },
             words,
         };
         let threshold = self.threshold;
@@ -188,17 +194,18 @@ fn rank_by_groups(study: &Study, words: &mut Output, job: &Job) -> Result<Ranks>
          safer for this, because they allow for genes that move together.",
         study.subject()
     )));
-    Ok(Ranks { genes: study.genes.clone(), scores: scores.collect() })
+    Ok(Ranks { genes: study.genes.to_vec(), scores: scores.collect() })
 }
 
 /// From the highest score down. Ties go by a hash of the id: the file's order would make results
 /// depend on it, and the alphabet would keep families of genes together.
 fn in_order(Ranks { genes, scores }: &Ranks) -> Ranks {
     let hasher = Job::unwatched(DEFAULT_SEED);
-    let mut order: Vec<usize> = (0..genes.len()).collect();
-    order.sort_unstable_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    for tied in order.chunk_by_mut(|&a, &b| scores[a] == scores[b]) {
-        tied.sort_by_cached_key(|&gene| hasher.random(&genes[gene], 0).next_u64());
+    let mut order = descending(scores);
+    let mut hashes = vec![0; genes.len()];
+    for tied in order.chunk_by_mut(|&a, &b| scores[a] == scores[b]).filter(|tied| tied.len() > 1) {
+        tied.iter().for_each(|&gene| hashes[gene] = hasher.random(&genes[gene], 0).next_u64());
+        arrange(tied, &|a, b| hashes[a].cmp(&hashes[b]));
     }
     Ranks { genes: pick(genes, &order), scores: pick(scores, &order) }
 }

@@ -4,10 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::detail::{Heat, RankedGenes, SetDetails};
+use super::measures::Measure;
 use super::study::Study;
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::model::Question;
-use crate::analysis::parts::p_values::{p_value_column, p_value_histogram, q_value_column};
+use crate::analysis::parts::p_values::{
+    fdr_in_words, p_value_column, p_value_histogram, q_value_column,
+};
 use crate::analysis::parts::references::BENJAMINI_HOCHBERG;
 use crate::analysis::parts::sets::{MatchedSets, SetGroups, SetResults, short_name};
 use crate::analysis::{Output, SummaryValue};
@@ -35,7 +38,7 @@ impl Default for Threshold {
 
 impl Threshold {
     pub fn in_words(self) -> String {
-        format!("{}% FDR", (self.fdr * 1e8).round() / 1e6)
+        fdr_in_words(self.fdr)
     }
 
     pub fn methods(self) -> String {
@@ -45,14 +48,6 @@ impl Threshold {
             self.in_words()
         )
     }
-}
-
-/// A column of decimals, with one for each set.
-pub struct Measure {
-    pub name: &'static str,
-    pub label: &'static str,
-    pub help: &'static str,
-    pub values: Vec<f64>,
 }
 
 /// What a test gives back. Its vectors have one entry for each set.
@@ -122,7 +117,10 @@ impl Presentation {
         let has_direction = is_up[0].is_some();
 
         let edges = job.map(order.len(), Vec::new, |positions, row| {
-            ranked.leading_edge(catalogue.members(order[row]), is_up[order[row]], positions)
+            let set = order[row];
+            let edge = ranked.leading_edge(catalogue.members(set), is_up[set], positions);
+            let names: Vec<&str> = edge.iter().map(|&gene| sets.labels[gene].as_str()).collect();
+            (edge.len() as f64, names.join(", "))
         })?;
         let decimals = |Measure { name, label, help, values }: &Measure| {
             Column::numbers(name, label, NumberStyle::Decimal, pick(values, &order)).with_help(help)
@@ -137,7 +135,7 @@ impl Presentation {
         }));
         columns.extend(measures[1..].iter().map(decimals));
         columns.push(groups.column(&sets, &order));
-        columns.extend(edge_columns(&edges, &sets.labels));
+        columns.extend(edge_columns(edges));
         columns.extend(sets.description_column(&order));
         output.tables.push(Table::new("results", "Gene sets", RowKind::Sets, columns));
         output.tables.extend(groups.table(&results));
@@ -181,17 +179,15 @@ impl Presentation {
     }
 }
 
-fn edge_columns(edges: &[Vec<usize>], labels: &[String]) -> [Column; 2] {
-    let sizes = edges.iter().map(|edge| edge.len() as f64);
-    let named = |edge: &Vec<usize>| {
-        edge.iter().map(|&gene| labels[gene].as_str()).collect::<Vec<&str>>().join(", ")
-    };
+/// `edges` has the size and the genes of each.
+fn edge_columns(edges: Vec<(f64, String)>) -> [Column; 2] {
+    let (sizes, genes): (Vec<f64>, Vec<String>) = edges.into_iter().unzip();
     [
         Column::numbers("leading_edge_size", "Leading edge", NumberStyle::Integer, sizes).with_help(
             "How many of the set's genes come before the peak of its running sum. They carry the \
              result.",
         ),
-        Column::text("leading_edge", "Leading genes", edges.iter().map(named))
+        Column::text("leading_edge", "Leading genes", genes)
             .with_help("The genes of the leading edge, the strongest first."),
     ]
 }

@@ -3,14 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::arrangements::arrangements;
 use super::camera::CameraOptions;
 use super::detail::Heat;
-use super::permutation::{PermutationOptions, arrangements, needed_arrangements};
+use super::permutation::PermutationOptions;
 use super::results::{Presentation, Threshold, Wording};
 use super::study::{Study, catalogue_of};
 use crate::analysis::parts::model::ModelOptions;
 use crate::analysis::parts::sets::SetOptions;
-use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic, r_script};
+use crate::analysis::{About, Analysis, Context, Output, Topic, r_script};
 use crate::data::Notice;
 use crate::data::words::{count, counted, number};
 use crate::error::{Result, refuse};
@@ -115,21 +116,13 @@ impl Analysis for GeneSetTest {
         let statistic = statistic.filter(|_| why_camera.is_none());
         let mut findings = match statistic {
             Some(statistic) => {
-                let arrangements = needed_arrangements(&study)?;
-                self.permutation.test(
-                    (&study, &catalogue),
-                    &arrangements,
-                    statistic,
-                    threshold,
-                    &work,
-                )?
+                self.permutation.test(&study, &catalogue, statistic, threshold, &work)?
             }
             None => self.camera.test(&study, &catalogue, threshold, &work)?,
         };
         let words = &mut findings.words;
         words.notices.splice(0..0, study.model.notices.iter().cloned().chain(why_camera));
         words.summary.extend(study.summary());
-        words.summary.push(SummaryValue::new("group_column", study.model.column.clone()));
         let comparison =
             r_script::Comparison::new(&study.data, context.data()?, &study.model, &self.model);
         let in_r = r_script::gene_sets::SetTest::new(comparison, &sets, &study.rows);

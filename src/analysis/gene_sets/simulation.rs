@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::compare::STATISTICS;
-use super::permutation::name;
+use super::measures::name;
 use super::references::{ARREOLA, EFRON, SUBRAMANIAN};
 use crate::analysis::{About, Analysis, Context, Output, SummaryValue, Topic};
 use crate::data::words::{count, counted, list, percent};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::parts::annotation::pick;
 use crate::analysis::parts::combat::undo_combat;
-use crate::analysis::parts::model::{Model, ModelOptions, Question};
+use crate::analysis::parts::model::{Model, ModelOptions, Question, voom_fit};
 use crate::analysis::parts::references::{LAW, SMYTH};
 use crate::analysis::parts::sets::MatchedSets;
 use crate::analysis::{Context, SummaryValue};
@@ -14,11 +14,10 @@ use crate::data::words::{count, counted};
 use crate::error::{Result, refuse};
 use crate::import::Limits;
 use crate::job::Job;
-use crate::prepare::{Normalization, Prepared};
+use crate::prepare::Prepared;
 use crate::stats::differential::Test;
 use crate::stats::differential::limma::moderated_tests;
 use crate::stats::differential::linear::LinearFit;
-use crate::stats::differential::voom::Voom;
 use crate::stats::gene_set::{Catalogue, Statistic, testable_genes};
 
 /// A set and the genes outside it need a spread between them.
@@ -30,7 +29,7 @@ pub struct Study {
     pub model: Model,
     /// The rows of the data that are tested, and their ids.
     pub rows: Vec<usize>,
-    pub genes: Vec<String>,
+    pub genes: Arc<[String]>,
     limits: Limits,
 }
 
@@ -72,7 +71,8 @@ impl Study {
         }
         model.notices.extend(notices);
         model.notices.extend(left_out(ids, &rows));
-        Ok(Self { genes: pick(ids, &rows), rows, model, data, limits: context.limits })
+        let genes = if rows.len() == ids.len() { ids.clone() } else { pick(ids, &rows).into() };
+        Ok(Self { genes, rows, model, data, limits: context.limits })
     }
 
     /// Refuses more `permutations` than can be scored in good time.
@@ -83,7 +83,7 @@ impl Study {
         statistics: &[Statistic],
     ) -> Result<()> {
         let values = self.rows.len() as f64 * self.model.design.samples.len() as f64;
-        let members: usize = (0..catalogue.sets()).map(|set| catalogue.members(set).len()).sum();
+        let members = catalogue.memberships();
         let each: f64 = statistics.iter().map(|s| if s.is_walk() { 4e-9 } else { 1e-9 }).sum();
         self.limits.check_work(permutations, "permutation", 6e-11 * values + each * members as f64)
     }
@@ -92,25 +92,13 @@ impl Study {
     pub fn moderated_tests(&self, job: &Job) -> Result<Vec<Test>> {
         let (data, design) = (&self.data, &self.model.design);
         let fit = match &data.counts {
-            Some(counts) => {
-                let voom = Voom {
-                    genes: data.expression.genes.len(),
-                    read: &|gene, row| data.unnormalized.read(gene, row),
-                    sizes: &counts.effective_sizes(),
-                    equalize_quantiles: data.options.normalize == Normalization::Quantile,
-                };
-                voom.fit(design, &job.part(0.8))?.fit
-            }
-            None => {
-                let values = &data.expression.values;
-                LinearFit::new(
-                    self.rows.len(),
-                    design,
-                    &job.part(0.8),
-                    || (),
-                    |_, solver, gene| solver.fit(values.row(self.rows[gene]), None),
-                )?
-            }
+            Some(counts) => voom_fit(data, counts, design, &job.part(0.8))?.fit,
+            None => LinearFit::of_chosen_rows(
+                &data.expression.values,
+                &self.rows,
+                design,
+                &job.part(0.8),
+            )?,
         };
         let tests = moderated_tests(&fit, false, &job.part(0.2))?.tests;
         Ok(if data.counts.is_some() { pick(&tests, &self.rows) } else { tests })
@@ -153,6 +141,7 @@ impl Study {
             SummaryValue::new("samples", self.model.design.samples.len()),
             SummaryValue::new("comparison", self.model.comparison()),
             SummaryValue::new("formula", self.model.formula()),
+            SummaryValue::new("group_column", self.model.column.clone()),
         ]
     }
 }

@@ -6,6 +6,7 @@ use crate::analysis::parts::sets::{MatchedSets, short_name};
 use crate::data::words::{count, counted, number};
 use crate::data::{Column, Notice, NumberStyle, RowKind, Table};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Marks, Plot};
+use crate::math::order::arrange;
 use crate::stats::fisher::fisher_exact;
 
 pub fn description(sets: &MatchedSets, set: usize) -> Vec<Notice> {
@@ -56,7 +57,7 @@ pub fn of_list(
         side("not_in_set", "Not in the set", 1),
     ];
     let mut rows: Vec<usize> = list.among(members).collect();
-    rows.sort_by_key(|&row| &sets.labels[row]);
+    arrange(&mut rows, &|a, b| sets.labels[a].cmp(&sets.labels[b]));
     let genes = Column::genes(rows.iter().map(|&row| ids[row].clone()).collect::<Vec<_>>());
     let mut tables = vec![Table::new("counts", "Counts", RowKind::Other, counts)];
     if hits > 0 {

@@ -2,15 +2,19 @@
 
 use crate::data::{Column, NumberStyle};
 use crate::figure::{Axis, Color, Figure, Layer, Marks, Plot};
+use crate::math::order::ascending;
 
 const BINS: usize = 20;
 
 /// Row numbers from the smallest p-value up, with rows that have none last.
 pub fn by_significance(p_values: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    let key = |row: usize| if p_values[row].is_nan() { f64::INFINITY } else { p_values[row] };
-    order.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
-    order
+    let key = |&p_value: &f64| if p_value.is_nan() { f64::INFINITY } else { p_value };
+    ascending(&p_values.iter().map(key).collect::<Vec<f64>>())
+}
+
+/// Such as "5% FDR".
+pub fn fdr_in_words(fdr: f64) -> String {
+    format!("{}% FDR", (fdr * 1e8).round() / 1e6)
 }
 
 pub fn p_value_column(p_values: impl IntoIterator<Item = f64>) -> Column {

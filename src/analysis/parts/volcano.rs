@@ -1,9 +1,12 @@
 //! Each gene's effect against its p-value.
 
+use std::f64::consts::LOG10_2;
+
 use super::annotation::pick;
 use super::p_values::by_significance;
 use crate::data::words;
 use crate::figure::{Axis, Color, Layer, Link, Marks, Plot};
+use crate::math::logarithm::log2_in_place;
 
 /// How many of the strongest findings are named, on each side.
 const NAMED: usize = 6;
@@ -23,8 +26,12 @@ pub struct Volcano<'a> {
 impl Volcano<'_> {
     pub fn plot(self) -> Plot {
         // A p-value that rounds to zero is drawn level with the smallest that does not.
-        let smallest = self.p_values.iter().copied().filter(|&p| p > 0.0).fold(1e-3, f64::min);
-        let heights: Vec<f64> = self.p_values.iter().map(|p| -p.max(smallest).log10()).collect();
+        let lower = |least: f64, &p: &f64| if p > 0.0 && p < least { p } else { least };
+        let smallest = self.p_values.iter().fold(1e-3, lower);
+        let mut heights: Vec<f64> =
+            self.p_values.iter().map(|&p| if p > smallest { p } else { smallest }).collect();
+        log2_in_place(&mut heights);
+        heights.iter_mut().for_each(|height| *height *= -LOG10_2);
         let mut groups = [Vec::new(), Vec::new(), Vec::new()];
         for gene in by_significance(self.p_values) {
             if self.q_values[gene] <= self.fdr {

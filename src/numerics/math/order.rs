@@ -41,6 +41,12 @@ pub fn sort(values: &mut [f64]) {
     flip_negatives(values);
 }
 
+/// Sorts `indices` and drops the repeats.
+pub fn sort_distinct(indices: &mut Vec<usize>) {
+    indices.sort_unstable();
+    indices.dedup();
+}
+
 /// Doing it twice restores the values.
 fn flip_negatives(values: &mut [f64]) {
     values.iter_mut().for_each(|value| *value = f64::from_bits(whole_key(*value) as u64));

@@ -1,9 +1,12 @@
 //! Cleveland's (1979) robust locally weighted regression, with the settings of R's `lowess`.
 
+use wide::f64x4;
+
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::moments::mean;
-use crate::math::order::median;
+use crate::math::lanes::map_in_place;
+use crate::math::moments::{add_lanes, mean};
+use crate::math::order::{ascending, median};
 
 const ROBUST_ROUNDS: usize = 3;
 /// The curve is fitted at points about this share of the range apart, and is straight between.
@@ -49,13 +52,12 @@ impl Curve {
 /// Each point of the curve is fitted to the nearest `span` of the points. Those with a missing
 /// coordinate are left out. `None` for fewer than two points.
 pub fn lowess(x: &[f64], y: &[f64], span: f64, job: &Job) -> Result<Option<Curve>> {
-    let mut points: Vec<(f64, f64)> =
-        x.iter().copied().zip(y.iter().copied()).filter(|(x, y)| (x + y).is_finite()).collect();
-    if points.len() < 2 {
+    let mut order = ascending(x);
+    order.retain(|&point| (x[point] + y[point]).is_finite());
+    if order.len() < 2 {
         return job.advance(1.0).map(|()| None);
     }
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (x, y): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
+    let [x, y]: [Vec<f64>; 2] = [x, y].map(|all| order.iter().map(|&point| all[point]).collect());
     let neighbours = ((span * x.len() as f64 + 1e-7) as usize).clamp(2, x.len());
     let mut smoother = Smoother { trust: vec![1.0; x.len()], x, y, neighbours };
     let anchors = smoother.anchors();
@@ -116,15 +118,23 @@ impl Smoother {
         let window = first..x.partition_point(|&x| x - here <= radius);
         let scale = if radius > 0.0 { radius.recip() } else { 0.0 };
 
-        let mut sums = [0.0; 5];
-        let values = self.y[window.clone()].iter().zip(&self.trust[window.clone()]);
-        for (x, (y, trust)) in x[window].iter().zip(values) {
-            let offset = x - here;
-            let weight = trust * taper(offset.abs() * scale, |d| (1.0 - d * d * d).powi(3));
+        let mut sums = [f64x4::ZERO; 5];
+        let mut add = |[x, y, trust]: [[f64; 4]; 3]| {
+            let (offset, y) = (f64x4::from_array(x) - here, f64x4::from_array(y));
+            let distance = offset.abs() * scale;
+            let rest = 1.0 - distance * distance * distance;
+            let weight = f64x4::from_array(trust) * taper(distance, rest * rest * rest);
             let moment = weight * offset;
             let terms = [weight, moment, moment * offset, weight * y, moment * y];
             sums = std::array::from_fn(|index| sums[index] + terms[index]);
+        };
+        let parts = [x, &self.y, &self.trust].map(|all| all[window.clone()].as_chunks());
+        for ((&x, &y), &trust) in parts[0].0.iter().zip(parts[1].0).zip(parts[2].0) {
+            add([x, y, trust]);
         }
+        // The lanes beyond the last point get no trust.
+        add(parts.map(|(_, rest)| std::array::from_fn(|lane| *rest.get(lane).unwrap_or(&0.0))));
+        let sums = sums.map(add_lanes);
         if sums[0] <= 0.0 {
             return self.y[anchor];
         }
@@ -139,27 +149,25 @@ impl Smoother {
 
     /// Lowers the trust in points far from the curve. False if the curve passes through most.
     fn distrust_outliers(&mut self, curve: &Curve) -> bool {
-        let misses: Vec<f64> =
+        let mut misses: Vec<f64> =
             self.x.iter().zip(&self.y).map(|(&x, y)| (y - curve.at(x)).abs()).collect();
         let limit = 6.0 * median(&mut misses.clone());
         if limit <= 1e-7 * mean(&misses) {
             return false;
         }
-        for (trust, miss) in self.trust.iter_mut().zip(misses) {
-            *trust = taper(miss / limit, |d| (1.0 - d * d).powi(2));
-        }
+        map_in_place(&mut misses, |miss| {
+            let distance = miss / limit;
+            let rest = 1.0 - distance * distance;
+            taper(distance, rest * rest)
+        });
+        self.trust = misses;
         true
     }
 }
 
-/// A kernel on distances from 0 to 1, rounded to 1 and 0 at the very ends.
+/// A `kernel`'s value at a distance from 0 to 1, rounded to 1 and 0 at the very ends.
 #[inline(always)]
-fn taper(distance: f64, kernel: impl Fn(f64) -> f64) -> f64 {
-    if distance <= 0.001 {
-        1.0
-    } else if distance <= 0.999 {
-        kernel(distance)
-    } else {
-        0.0
-    }
+fn taper(distance: f64x4, kernel: f64x4) -> f64x4 {
+    let within = distance.simd_le(f64x4::splat(0.999)) & kernel;
+    distance.simd_le(f64x4::splat(0.001)).select(f64x4::ONE, within)
 }

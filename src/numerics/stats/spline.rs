@@ -49,3 +49,14 @@ pub fn natural_spline(x: &[f64], y: &[f64], knots: usize) -> Spline {
         .collect();
     Spline { fitted, residual_variance, is_flat }
 }
+
+/// From left to right, one point from each of `stretches` equal stretches of `x` that has any:
+/// enough to draw a smooth curve that is known at every x.
+pub fn spaced_points(x: &[f64], stretches: usize) -> Vec<usize> {
+    let [least, most] = [f64::min, f64::max].map(|end| x.iter().copied().fold(f64::NAN, end));
+    let (mut chosen, scale) = (vec![None; stretches + 1], stretches as f64 / (most - least));
+    for (point, x) in x.iter().enumerate().filter(|(_, x)| !x.is_nan()) {
+        chosen[(((x - least) * scale) as usize).min(stretches)] = Some(point);
+    }
+    chosen.into_iter().flatten().collect()
+}

@@ -193,10 +193,11 @@ impl Analysis for Simulation {
                     Placement::Genes => spoil_genes(&mut counts, share, &mut random),
                     Placement::Counts => spoil_counts(&mut counts, share, &mut random),
                 }
-                let data = prepared(counts, &job.part(0.0))?;
+                let (data, dispersions) = (prepared(counts, &job.part(0.0))?, Arc::default());
                 for series in level {
                     let model = ModelOptions::default();
                     let study = Study::new(&data, &model, &self.tuning, series.procedure, &job)?;
+                    let study = Study { dispersions: Arc::clone(&dispersions), ..study };
                     self.score(&study.run(&job)?.tests, experiment.changed, series);
                 }
             }

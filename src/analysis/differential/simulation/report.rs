@@ -6,6 +6,7 @@ use crate::analysis::{Output, SummaryValue};
 use crate::data::words::{count, counted, list, number, percent};
 use crate::data::{Column, Notice, NumberStyle, RowKind, Table};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::math::order::descending;
 
 struct Measure {
     name: &'static str,
@@ -98,8 +99,8 @@ impl Simulation {
 /// `all` holds each of the `methods` at the first amount of outliers, then at the next, and so on.
 pub(super) fn output(options: &Simulation, all: &[Series], methods: usize) -> Output {
     let (least, most) = (&all[..methods], &all[all.len() - methods..]);
-    let mut ranked: Vec<&Series> = most.iter().collect();
-    ranked.sort_by(|a, b| b.mean(&AUC).total_cmp(&a.mean(&AUC)));
+    let aucs: Vec<f64> = most.iter().map(|series| series.mean(&AUC)).collect();
+    let ranked: Vec<&Series> = descending(&aucs).into_iter().map(|at| &most[at]).collect();
     let (best, auc) = (ranked[0], |series: &Series| format!("{:.3}", series.mean(&AUC)));
     let second =
         ranked.get(1).map(|next| format!(", against {} for {}", auc(next), next.procedure.name));

@@ -2,10 +2,12 @@
 
 mod checks;
 mod contrast;
+mod counts;
 mod guesses;
 mod question;
 mod terms;
 
+pub use counts::{voom_fit, with_counts};
 pub use question::Question;
 
 use schemars::JsonSchema;

@@ -3,6 +3,7 @@
 use crate::analysis::parts::annotation::pick;
 use crate::data::{ColumnKind, Factor, Notice, SampleColumn, words};
 use crate::error::{Result, refuse};
+use crate::math::order::sort_distinct;
 
 /// Whole numbers with no more values than this may well be labels.
 const MOST_NUMBERED_BATCHES: usize = 12;
@@ -44,8 +45,7 @@ impl Term {
         let factor = column.as_factor();
         let codes: Vec<usize> = samples.iter().filter_map(|&sample| factor.codes[sample]).collect();
         let mut used = codes.clone();
-        used.sort_unstable();
-        used.dedup();
+        sort_distinct(&mut used);
         Self {
             name: column.name.clone(),
             levels: pick(&factor.levels, &used),

@@ -6,11 +6,13 @@
 mod matching;
 mod probes;
 mod results;
+mod rows;
 mod source;
 mod text;
 
 pub use results::{SetGroups, SetResults, evidence_layer, short_name};
 
+use std::mem::take;
 use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
@@ -119,7 +121,8 @@ impl SetOptions {
             None => None,
         };
         let names = probe_genes.as_deref().unwrap_or(genes);
-        let matching = Matching::new(&source, genes, names, context.prepared.as_deref())?;
+        let prepared = context.prepared.as_deref();
+        let mut matching = Matching::new(&source, genes, names, prepared, &job.part(0.0))?;
 
         let or_else = |usual: RangeInclusive<usize>| {
             self.min_size.unwrap_or(*usual.start())..=self.max_size.unwrap_or(*usual.end())
@@ -150,7 +153,7 @@ impl SetOptions {
             collection: collection.into(),
             names: kept.iter().map(|&set| source.name(set).into()).collect(),
             descriptions: kept.iter().map(|&set| source.description(set).into()).collect(),
-            members: kept.iter().map(|&set| matching.members[set].clone()).collect(),
+            members: kept.iter().map(|&set| take(&mut matching.members[set])).collect(),
             listed: kept.iter().map(|&set| source.listed(set)).collect(),
             notices,
             summary,

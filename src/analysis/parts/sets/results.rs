@@ -1,16 +1,13 @@
 //! Showing tested sets: the dot plot, and groups of sets that share their genes.
 
-use std::collections::HashSet;
-
 use super::MatchedSets;
 use crate::analysis::parts::p_values::q_value_column;
 use crate::data::{Column, NumberStyle, RowKind, Table};
 use crate::figure::{Axis, Color, Figure, Layer, Link, Marks, Plot, Ramp};
+use crate::math::order::arrange;
+use crate::stats::gene_set::similar;
 
 const PLOTTED: usize = 20;
-/// The mean of the Jaccard and overlap coefficients from which two sets count as alike. It is
-/// Enrichment Map's default, and takes in any set that lies wholly inside another.
-const ALIKE: f64 = 0.375;
 const PREFIXES: [&str; 6] = ["HALLMARK_", "REACTOME_", "WP_", "GOBP_", "GOCC_", "GOMF_"];
 
 /// One value for each of `sets`, in its order.
@@ -36,7 +33,7 @@ impl SetResults<'_> {
         let p_value = |set: usize| self.p_values[set].min(f64::INFINITY);
         let strength = |set: usize| self.scores[set].abs().max(0.0);
         let mut order: Vec<usize> = (0..self.p_values.len()).collect();
-        order.sort_by(|&a, &b| {
+        arrange(&mut order, &|a, b| {
             p_value(a).total_cmp(&p_value(b)).then(strength(b).total_cmp(&strength(a)))
         });
         order
@@ -59,7 +56,7 @@ impl SetResults<'_> {
         top.retain(|&set| !self.scores[set].is_nan() && !self.q_values[set].is_nan());
         top.retain(|&set| sizes[set] > 0.0);
         top.truncate(PLOTTED);
-        top.sort_by(|&a, &b| self.scores[b].total_cmp(&self.scores[a]));
+        arrange(&mut top, &|a, b| self.scores[b].total_cmp(&self.scores[a]));
         let (highest, lowest) = (self.scores[*top.first()?], self.scores[*top.last()?]);
         let of = |values: &[f64]| top.iter().map(|&set| values[set]).collect::<Vec<f64>>();
         let names = || top.iter().map(|&set| &self.sets.names[set]);
@@ -82,31 +79,13 @@ impl SetResults<'_> {
 
     /// Groups the sets with a q-value of at most `fdr` whose scores have the same sign.
     pub fn groups(&self, fdr: f64) -> SetGroups {
-        let members = &self.sets.members;
+        let MatchedSets { members, stand_ins, .. } = self.sets;
+        let mut significant = self.order();
+        significant.retain(|&set| self.q_values[set] <= fdr);
+        let groups = similar::groups(members, stand_ins.len(), self.scores, &significant);
         let mut leaders = vec![None; members.len()];
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        // For each row, the groups whose leading set holds it.
-        let mut led: Vec<Vec<usize>> = vec![Vec::new(); self.sets.stand_ins.len()];
-        let mut shared = Vec::new();
-        for set in self.order().into_iter().filter(|&set| self.q_values[set] <= fdr) {
-            shared.clear();
-            shared.resize(groups.len(), 0.0);
-            members[set].iter().flat_map(|&row| &led[row]).for_each(|&group| shared[group] += 1.0);
-            let likeness = |group: usize| {
-                let (leader, both) = (groups[group][0], shared[group]);
-                let (a, b) = (members[set].len() as f64, members[leader].len() as f64);
-                let agree = (self.scores[set] < 0.0) == (self.scores[leader] < 0.0);
-                if agree { f64::midpoint(both / (a + b - both), both / a.min(b)) } else { 0.0 }
-            };
-            let alike = (0..groups.len()).rev().filter(|&group| likeness(group) >= ALIKE);
-            let closest = alike.max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
-            let group = closest.unwrap_or_else(|| {
-                members[set].iter().for_each(|&row| led[row].push(groups.len()));
-                groups.push(Vec::new());
-                groups.len() - 1
-            });
-            groups[group].push(set);
-            leaders[set] = Some(groups[group][0]);
+        for group in &groups {
+            group.iter().for_each(|&set| leaders[set] = Some(group[0]));
         }
         SetGroups { leaders, groups }
     }
@@ -130,9 +109,7 @@ impl SetGroups {
     pub fn table(&self, results: &SetResults) -> Option<Table> {
         let SetResults { sets, scores, q_values, .. } = results;
         let leaders = || self.groups.iter().map(|group| group[0]);
-        let genes = |group: &Vec<usize>| {
-            group.iter().flat_map(|&set| &sets.members[set]).collect::<HashSet<_>>().len() as f64
-        };
+        let genes = similar::distinct_genes(&sets.members, sets.stand_ins.len(), &self.groups);
         let others = |group: &Vec<usize>| {
             group[1..].iter().map(|&set| sets.names[set].as_str()).collect::<Vec<_>>().join(", ")
         };
@@ -140,7 +117,7 @@ impl SetGroups {
         let columns = vec![
             Column::text("set", "Strongest set", leaders().map(|set| &sets.names[set])),
             Column::numbers("sets", "Sets", NumberStyle::Integer, counts),
-            Column::numbers("genes", "Genes", NumberStyle::Integer, self.groups.iter().map(genes))
+            Column::numbers("genes", "Genes", NumberStyle::Integer, genes)
                 .with_help("The genes of your data that are in any set of the group."),
             Column::numbers("score", "Score", NumberStyle::Decimal, leaders().map(|s| scores[s])),
             q_value_column(leaders().map(|set| q_values[set])),

@@ -104,7 +104,7 @@ pub fn file_name(path: &str) -> &str {
 }
 
 /// Every id in the sets once, in the order in which they first appear.
-pub fn distinct_ids(own: &GeneSets) -> Vec<&str> {
+fn distinct_ids(own: &GeneSets) -> Vec<&str> {
     let mut seen = HashSet::new();
     let ids = own.sets.iter().flat_map(|set| &set.genes).map(String::as_str);
     ids.filter(|id| seen.insert(*id)).collect()

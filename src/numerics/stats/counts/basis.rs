@@ -8,6 +8,7 @@ use std::ops::Range;
 use wide::f64x4;
 
 use crate::math::lanes::ln;
+use crate::math::order::arrange;
 use crate::stats::differential::Design;
 
 /// A column depends on those before it if this share of its sum of squares, or less, is left.
@@ -34,7 +35,7 @@ pub struct Basis {
 impl Basis {
     pub fn new(design: &Design) -> Self {
         let mut order: Vec<usize> = (0..design.samples.len()).collect();
-        order.sort_unstable_by_key(|&at| (design.blocks[at], at));
+        arrange(&mut order, &|a, b| design.blocks[a].cmp(&design.blocks[b]));
         let mut blocks: Vec<Range<usize>> = Vec::new();
         for block in order.chunk_by(|&a, &b| design.blocks[a] == design.blocks[b]) {
             let start = blocks.last().map_or(0, |last| last.end);

@@ -2,6 +2,7 @@
 //! shared between genes by weighted likelihood (Chen et al. 2014).
 
 use std::f64::consts::LOG2_E;
+use std::sync::OnceLock;
 
 use wide::f64x4;
 
@@ -39,6 +40,7 @@ pub struct Dispersions {
 }
 
 /// What the full model leaves unexplained in each gene, at the trended dispersion.
+#[derive(Clone)]
 pub(super) struct Residuals {
     pub deviances: Vec<f64>,
     /// Without the zeros that are fitted exactly.
@@ -67,11 +69,27 @@ impl Residuals {
     }
 }
 
-pub(super) fn estimate(
-    matrix: CountMatrix,
-    design: &Design,
-    job: &Job,
-) -> Result<(Dispersions, Residuals)> {
+/// The first estimate made from one matrix of counts, for another test with the same design.
+#[derive(Default)]
+pub struct DispersionCache(OnceLock<(Design, (Dispersions, Residuals))>);
+
+impl DispersionCache {
+    pub(super) fn estimate(
+        &self,
+        matrix: CountMatrix,
+        design: &Design,
+        job: &Job,
+    ) -> Result<(Dispersions, Residuals)> {
+        if let Some((_, known)) = self.0.get().filter(|(earlier, _)| earlier == design) {
+            return job.advance(1.0).map(|()| known.clone());
+        }
+        let found = estimate(matrix, design, job)?;
+        self.0.get_or_init(|| (design.clone(), found.clone()));
+        Ok(found)
+    }
+}
+
+fn estimate(matrix: CountMatrix, design: &Design, job: &Job) -> Result<(Dispersions, Residuals)> {
     if design.residual_df() == 0 {
         refuse!(
             "edgeR needs replicates to learn how much counts vary, and this model leaves none. Add \

@@ -1,6 +1,6 @@
 //! edgeR's exact test for two groups (Robinson and Smyth 2008).
 
-use super::dispersion::{Dispersions, estimate, intercept_only};
+use super::dispersion::{DispersionCache, Dispersions, intercept_only};
 use super::glm::{fit_genes, gather};
 use super::{CountMatrix, is_count};
 use crate::error::{Result, refuse};
@@ -20,7 +20,12 @@ pub struct ExactTests {
 }
 
 /// Tests each gene at its tagwise dispersion. Pairs are refused.
-pub fn exact_tests(matrix: CountMatrix, groups: &TwoGroups, job: &Job) -> Result<ExactTests> {
+pub fn exact_tests(
+    matrix: CountMatrix,
+    groups: &TwoGroups,
+    cache: &DispersionCache,
+    job: &Job,
+) -> Result<ExactTests> {
     if groups.paired {
         refuse!(
             "edgeR's exact test cannot honour pairs. Use its quasi-likelihood test, which can."
@@ -30,7 +35,7 @@ pub fn exact_tests(matrix: CountMatrix, groups: &TwoGroups, job: &Job) -> Result
     samples.sort_unstable();
     let is_compared: Vec<bool> = samples.iter().map(|s| groups.compared.contains(s)).collect();
     let design = Design { samples, ..Design::of_two_groups(&is_compared) };
-    let (dispersions, _) = estimate(matrix, &design, &job.part(0.3))?;
+    let (dispersions, _) = cache.estimate(matrix, &design, &job.part(0.3))?;
     let (tagwise, quick) = (&dispersions.tagwise, job.part(0.02));
     let effects = fit_genes(matrix, &design, 1, &quick, &|glm, genes, results| {
         glm.fold_changes(1, gather(tagwise, genes), results);

@@ -14,7 +14,7 @@ mod quasi;
 pub mod samseq;
 mod smoothing;
 
-pub use dispersion::Dispersions;
+pub use dispersion::{DispersionCache, Dispersions};
 pub use exact::{ExactTests, exact_tests};
 pub use quasi::{QuasiTests, quasi_likelihood_tests};
 

@@ -3,7 +3,7 @@
 use wide::f64x4;
 
 use super::CountMatrix;
-use super::dispersion::{Dispersions, estimate};
+use super::dispersion::{DispersionCache, Dispersions};
 use super::glm::{Glm, PRECISE, fit_genes, gather};
 use crate::error::Result;
 use crate::job::Job;
@@ -28,9 +28,10 @@ pub struct QuasiTests {
 pub fn quasi_likelihood_tests(
     matrix: CountMatrix,
     design: &Design,
+    cache: &DispersionCache,
     job: &Job,
 ) -> Result<QuasiTests> {
-    let (dispersions, residuals) = estimate(matrix, design, &job.part(0.8))?;
+    let (dispersions, residuals) = cache.estimate(matrix, design, &job.part(0.8))?;
     let variances = residuals.variances();
     let prior = Prior::fit(&variances, &residuals.dfs, Some(&dispersions.average_log_cpm));
     let squeezed = |gene: usize| prior.squeeze(gene, variances[gene], residuals.dfs[gene]);
@@ -62,8 +63,7 @@ pub fn quasi_likelihood_tests(
     let (tested, pooled_df) = (design.tested as f64, (matrix.genes * design.residual_df()) as f64);
     let test = |_: &mut (), gene: usize| {
         let (gains, effects) = fits.row(gene).split_at(2);
-        let largest = effects.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs()));
-        let untested = Test::untested(largest.unwrap_or(f64::NAN));
+        let untested = Test::of_largest(effects);
         let statistic = gains[0].max(0.0) / tested / squeezed(gene);
         if untested.effect.is_nan() || !statistic.is_finite() {
             return untested;

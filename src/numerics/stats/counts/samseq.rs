@@ -1,6 +1,6 @@
 //! SAMseq (Li and Tibshirani 2013): rank tests on counts that are redrawn at one sequencing depth.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
@@ -76,12 +76,15 @@ fn run(
     let typical = mean(&log_depths);
     let scales: Vec<f64> = log_depths.iter().map(|depth| (typical - depth).exp()).collect();
 
-    // Whole numbers add up to the same in any order.
-    let null: Vec<AtomicU64> = (0..=BINS).map(|_| AtomicU64::new(0)).collect();
+    let null = Mutex::new(vec![0.0; BINS + 1]);
     let width = groups.len();
     let mut rows = Matrix::zeros(matrix.genes, width)?;
-    let scratch = || (vec![0.0; matrix.sizes.len()], scales.clone(), Ranks::new(&sizes));
-    job.for_each_row(rows.values_mut(), width, scratch, |(row, counts, ranks), gene, results| {
+    let scratch = || {
+        let own = NullCounts { bins: vec![0.0; BINS + 1], all: &null };
+        (vec![0.0; matrix.sizes.len()], scales.clone(), Ranks::new(&sizes), own)
+    };
+    job.for_each_row(rows.values_mut(), width, scratch, |scratch, gene, results| {
+        let (row, counts, ranks, null) = scratch;
         (matrix.read)(gene, row);
         results.fill(f64::NAN);
         if !samples.iter().all(|&sample| is_count(row[sample])) {
@@ -94,20 +97,19 @@ fn run(
             ranks.resample(counts, &mut job.random("samseq counts", gene as u64));
             results[0] = ranks.statistic(&labels, 0);
             for arrangement in 0..labels.count {
-                null[labels.bin(ranks.statistic(&labels, arrangement))].fetch_add(1, Relaxed);
+                null.bins[labels.bin(ranks.statistic(&labels, arrangement))] += 1.0;
             }
         }
         write_fold_changes(counts, &sizes, &mut results[1..]);
     })?;
 
-    let mut at_least: Vec<f64> = null.into_iter().map(|bin| bin.into_inner() as f64).collect();
+    let mut at_least = null.into_inner().unwrap_or_else(PoisonError::into_inner);
     (0..BINS).rev().for_each(|bin| at_least[bin] += at_least[bin + 1]);
     let test = |gene: usize| {
         let (statistic, effects) = (rows.row(gene)[0], &rows.row(gene)[1..]);
-        let largest = effects.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs()));
         let share = at_least[labels.bin(statistic)] / at_least[0];
         let p_value = if statistic.is_nan() { f64::NAN } else { share };
-        Test { statistic, p_value, ..Test::untested(largest.unwrap_or(f64::NAN)) }
+        Test { statistic, p_value, ..Test::of_largest(effects) }
     };
     let tests: Vec<Test> = (0..matrix.genes).map(test).collect();
     let p_values: Vec<f64> = tests.iter().map(|test| test.p_value).collect();
@@ -124,6 +126,20 @@ fn run(
         arrangements: labels.count,
         is_exhaustive: labels.is_exhaustive,
     })
+}
+
+/// One thread's null statistics, which join `all` when it is done. Threads that counted in the same
+/// bins would wait for each other. Whole numbers add up to the same in any order.
+struct NullCounts<'a> {
+    bins: Vec<f64>,
+    all: &'a Mutex<Vec<f64>>,
+}
+
+impl Drop for NullCounts<'_> {
+    fn drop(&mut self) {
+        let mut all = self.all.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter_mut().zip(&self.bins).for_each(|(all, own)| *all += own);
+    }
 }
 
 /// `counts` are in the order of the groups, and are replaced by their logarithms.

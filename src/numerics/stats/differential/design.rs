@@ -1,7 +1,12 @@
 //! Which samples are compared, and how.
 
+use crate::error::Result;
+use crate::job::Job;
+use crate::math::Matrix;
+use crate::math::moments::mean;
+
 /// A linear model. Every vector has one entry for each of `samples`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Design {
     /// The columns of the expression matrix that take part, in rising order.
     pub samples: Vec<usize>,
@@ -23,6 +28,16 @@ impl Design {
             columns: vec![compared.iter().map(|&is_compared| f64::from(is_compared)).collect()],
             tested: 1,
         }
+    }
+
+    /// Each row's mean over those of the design's samples that have a value.
+    pub fn means(&self, values: &Matrix, job: &Job) -> Result<Vec<f64>> {
+        job.map(values.rows(), Vec::new, |present, gene| {
+            let row = values.row(gene);
+            present.clear();
+            present.extend(self.samples.iter().map(|&at| row[at]).filter(|value| !value.is_nan()));
+            mean(present)
+        })
     }
 
     pub fn block_count(&self) -> usize {

@@ -48,8 +48,7 @@ pub fn ordinary_tests(fit: &LinearFit, job: &Job) -> Result<Vec<Test>> {
 
 /// `explained` is the coefficients' sum of squares in units of the residual variance.
 fn f_test(coefficients: &[f64], explained: f64, df: f64) -> Test {
-    let largest = coefficients.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs()));
-    let untested = Test::untested(largest.unwrap_or(f64::NAN));
+    let untested = Test::of_largest(coefficients);
     if untested.effect.is_nan() || !explained.is_finite() {
         return untested;
     }

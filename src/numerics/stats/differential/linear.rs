@@ -169,17 +169,23 @@ const SUMMARIES: usize = 4;
 
 impl LinearFit {
     pub fn of_rows(values: &Matrix, design: &Design, job: &Job) -> Result<Self> {
-        Self::new(
-            values.rows(),
-            design,
-            job,
-            || (),
-            |_, solver, gene| solver.fit(values.row(gene), None),
-        )
+        Self::of_chosen_rows(values, &(0..values.rows()).collect::<Vec<usize>>(), design, job)
+    }
+
+    pub fn of_chosen_rows(
+        values: &Matrix,
+        rows: &[usize],
+        design: &Design,
+        job: &Job,
+    ) -> Result<Self> {
+        let fit = |(): &mut (), solver: &mut Solver, gene: usize| {
+            solver.fit(values.row(rows[gene]), None)
+        };
+        Self::new(rows.len(), design, job, || (), fit)
     }
 
     /// Keeps the last fit that `fit(scratch, solver, gene)` makes for each gene.
-    pub fn new<S>(
+    pub(super) fn new<S>(
         genes: usize,
         design: &Design,
         job: &Job,

@@ -36,6 +36,12 @@ impl Test {
         Self { effect, standard_error: none, df: none, statistic: none, p_value: none }
     }
 
+    /// Not yet tested, with the largest in size of several `effects`.
+    pub fn of_largest(effects: &[f64]) -> Self {
+        let largest = effects.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs()));
+        Self::untested(largest.unwrap_or(f64::NAN))
+    }
+
     /// A two-sided t test. Without any spread there is nothing to judge the effect by.
     pub fn t(effect: f64, standard_error: f64, df: f64) -> Self {
         if standard_error > 0.0 && df > 0.0 {

@@ -1,4 +1,6 @@
-//! How well a ranking of genes, and a list of calls, recover a known truth.
+//! How well a ranking of genes, and a list of calls, recover a known truth or each other.
+
+use crate::math::order::ascending;
 
 /// The receiver operating characteristic: the share of changed genes that a threshold passes,
 /// against the share of unchanged ones. It runs straight across tied scores.
@@ -9,12 +11,11 @@ pub struct Roc {
 impl Roc {
     /// The first `changed` genes truly differ, and there are others. A missing p-value ranks last.
     pub fn new(p_values: &[f64], changed: usize) -> Self {
-        let mut genes: Vec<(f64, bool)> =
-            p_values.iter().enumerate().map(|(gene, p)| (p.min(2.0), gene < changed)).collect();
-        genes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let keys: Vec<f64> = p_values.iter().map(|p_value| p_value.min(2.0)).collect();
+        let genes = ascending(&keys);
         let (mut corners, mut passed) = (vec![[0.0; 2]], [0.0; 2]);
-        for tied in genes.chunk_by(|a, b| a.0 == b.0) {
-            tied.iter().for_each(|&(_, is_changed)| passed[usize::from(is_changed)] += 1.0);
+        for tied in genes.chunk_by(|&a, &b| keys[a] == keys[b]) {
+            tied.iter().for_each(|&gene| passed[usize::from(gene < changed)] += 1.0);
             corners.push([passed[0] / (genes.len() - changed) as f64, passed[1] / changed as f64]);
         }
         Self { corners }
@@ -62,4 +63,10 @@ impl CallRates {
             misclassification: (wrong + changed - right) / genes,
         }
     }
+}
+
+/// How many genes have the same call in both lists, and how many have one in either.
+pub fn shared_calls(first: &[Option<usize>], second: &[Option<usize>]) -> (f64, f64) {
+    let either = || first.iter().zip(second).filter(|(a, b)| a.or(**b).is_some());
+    (either().filter(|(a, b)| a == b).count() as f64, either().count() as f64)
 }

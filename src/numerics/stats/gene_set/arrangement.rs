@@ -3,6 +3,7 @@
 use rand::seq::SliceRandom;
 
 use crate::job::Random;
+use crate::math::order::arrange;
 use crate::stats::differential::Design;
 
 /// An arrangement gives, for each sample of the design, a sample whose label it takes.
@@ -37,7 +38,9 @@ impl Arrangements {
         };
         let terms: Vec<_> = (0..tested.len()).map(terms).collect();
         let mut samples: Vec<usize> = (0..tested.len()).collect();
-        samples.sort_by(|&a, &b| terms[a].cmp(&terms[b]).then(tested[a].total_cmp(&tested[b])));
+        arrange(&mut samples, &|a, b| {
+            terms[a].cmp(&terms[b]).then(tested[a].total_cmp(&tested[b]))
+        });
 
         let (mut strata, mut mirrored) = (Vec::new(), true);
         for samples in samples.chunk_by(|&a, &b| terms[a] == terms[b]) {
@@ -101,7 +104,7 @@ impl Arrangements {
     }
 }
 
-fn has_two_values(column: &[f64]) -> bool {
+pub(super) fn has_two_values(column: &[f64]) -> bool {
     let mut others = column.iter().filter(|&&value| value != column[0]);
     let second = others.next();
     others.all(|value| Some(value) == second)

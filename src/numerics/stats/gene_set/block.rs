@@ -3,39 +3,40 @@
 //! These are the statistics of [`super::statistic`], but larger always means stronger. Only GSEA
 //! keeps its sign.
 
+use super::gene_scores::Labelling;
 use super::permutation::Permuter;
 use super::statistic::LARGEST;
 use super::walk::LEAST_WEIGHT;
 use super::walker::Walker;
-use super::{Catalogue, Kind, Lanes, Statistic};
+use super::{Catalogue, Kind, LANES, Lanes, Statistic};
 
 pub(super) struct Block<'a> {
     test: &'a Permuter<'a>,
-    /// For each sample.
-    labels: Vec<Lanes>,
+    labellings: [Labelling; LANES],
     arrangement: Vec<usize>,
     shuffled: Vec<usize>,
     /// For each gene.
     scores: Vec<Lanes>,
     transformed: Vec<Lanes>,
     walker: Walker<'a>,
-    /// Of one lane: for each gene, and for each set.
-    weights: Vec<f32>,
+    /// `scores` and `transformed` of one lane after the other. Empty until there is a walk.
+    by_lane: [Vec<f32>; 2],
+    /// Of one lane, for each set.
     totals: Vec<f32>,
 }
 
 impl<'a> Block<'a> {
     pub fn new(test: &'a Permuter) -> Self {
-        let (samples, genes) = (test.residuals.labels.len(), test.catalogue.genes());
+        let (samples, genes) = (test.residuals.samples, test.catalogue.genes());
         Self {
             test,
-            labels: vec![Lanes::ZERO; samples],
+            labellings: Default::default(),
             arrangement: (0..samples).collect(),
             shuffled: Vec::with_capacity(samples),
             scores: vec![Lanes::ZERO; genes],
             transformed: vec![Lanes::ZERO; genes],
             walker: Walker::new(test.catalogue),
-            weights: vec![0.0; genes],
+            by_lane: Default::default(),
             totals: vec![0.0; test.catalogue.sets()],
         }
     }
@@ -52,17 +53,16 @@ impl<'a> Block<'a> {
         let Permuter { residuals, catalogue, gene_score, .. } = *self.test;
         for lane in 0..lanes {
             arrange(lane, &mut self.arrangement, &mut self.shuffled);
-            for (label, &source) in self.labels.iter_mut().zip(&self.arrangement) {
-                label.as_mut_array()[lane] = residuals.labels[source];
-            }
+            residuals.label(&self.arrangement, &mut self.labellings[lane]);
         }
-        residuals.permuted(gene_score, &self.labels, &mut self.scores);
+        residuals.permuted(gene_score, &self.labellings[..lanes], &mut self.scores);
         for (statistic, into) in statistics.iter().zip(into.chunks_mut(catalogue.sets())) {
             if statistic.is_walk() {
                 self.walk(statistic, lanes, into);
             } else {
                 into.fill(Lanes::splat(f32::MIN));
-                statistic.signs().iter().for_each(|&sign| self.average(statistic, sign, into));
+                let signs = if is_symmetric(statistic) { &[1.0] } else { statistic.signs() };
+                signs.iter().for_each(|&sign| self.average(statistic, sign, into));
             }
         }
     }
@@ -97,10 +97,12 @@ impl<'a> Block<'a> {
         let spread = squares - total * mean;
         let varies = spread.simd_gt(squares * 1e-6);
         let scale = varies.select(((count - 1.0) as f32 / spread).sqrt(), Lanes::ZERO);
+        let is_symmetric = is_symmetric(statistic);
         for (set, score) in into.iter_mut().enumerate() {
             let size = catalogue.members(set).len() as f32;
             let average = sum_over(catalogue, set, &self.transformed) * size.recip();
-            *score = score.fast_max((average - mean) * scale);
+            let standardized = (average - mean) * scale;
+            *score = score.fast_max(if is_symmetric { standardized.abs() } else { standardized });
         }
     }
 
@@ -113,18 +115,37 @@ impl<'a> Block<'a> {
         for (set, total) in into.iter_mut().enumerate() {
             *total = sum_over(self.test.catalogue, set, &self.transformed);
         }
+        let genes = self.scores.len();
+        for (from, into) in [&self.scores, &self.transformed].into_iter().zip(&mut self.by_lane) {
+            into.resize(LANES * genes, 0.0);
+            transpose(from, into);
+        }
         for lane in 0..lanes {
-            let read = |from: &[Lanes], into: &mut [f32]| {
-                into.iter_mut().zip(from).for_each(|(value, all)| *value = all.as_array()[lane]);
-            };
-            read(&self.transformed, &mut self.weights);
-            read(into, &mut self.totals);
-            let scores = self.scores.iter().map(|score| score.as_array()[lane]);
-            self.walker.rank(scores.map(|score| if signed { score } else { score.abs() }));
-            let walks = self.walker.walk(&self.weights, &self.totals);
+            let [scores, weights] =
+                self.by_lane.each_ref().map(|all| &all[lane * genes..][..genes]);
+            for (total, all) in self.totals.iter_mut().zip(&*into) {
+                *total = all.as_array()[lane];
+            }
+            self.walker.rank(scores.iter().map(|&score| if signed { score } else { score.abs() }));
+            let walks = self.walker.walk(weights, &self.totals);
             for (score, [height, depth]) in into.iter_mut().zip(walks) {
                 score.as_mut_array()[lane] = if signed && depth > height { -depth } else { height };
             }
+        }
+    }
+}
+
+/// Whether the average of one side is minus that of the other.
+fn is_symmetric(statistic: &Statistic) -> bool {
+    statistic.kind == Kind::Mean && statistic.has_direction() && !statistic.exponential
+}
+
+/// Writes all of the first lane, then all of the second, and so on.
+fn transpose(from: &[Lanes], into: &mut [f32]) {
+    for (index, tile) in from.chunks(LANES).enumerate() {
+        for lane in 0..LANES {
+            let into = &mut into[lane * from.len() + index * LANES..];
+            into.iter_mut().zip(tile).for_each(|(value, all)| *value = all.as_array()[lane]);
         }
     }
 }

@@ -2,9 +2,13 @@
 //!
 //! With the design's other terms taken out of a gene and of the labels, t depends only on the
 //! correlation of the two. Labels move only between samples that agree in those terms, so the
-//! terms are taken out once, and a block of permutations is one matrix product.
+//! terms are taken out once, and each permutation is a dot product. With two groups, that is only a
+//! sum over the smaller one.
 
-use super::Lanes;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::arrangement::has_two_values;
+use super::{LANES, Lanes};
 use crate::error::{Result, try_with_capacity};
 use crate::job::Job;
 use crate::math::Matrix;
@@ -38,12 +42,48 @@ pub fn testable_genes(values: &Matrix, design: &Design, job: &Job) -> Result<Vec
 
 /// Genes and labels without the design's other terms, each scaled to length 1.
 pub struct Residuals {
-    /// One row for each gene.
-    genes: Vec<f32>,
-    pub(super) labels: Vec<f32>,
+    /// For each [`LANES`] genes, one entry for each sample.
+    tiles: Vec<Lanes>,
+    labels: Labels,
+    pub(super) samples: usize,
     /// Each gene's correlation with the labels, in full precision.
     correlations: Vec<f64>,
     df: f64,
+    /// How many of the genes have a missing value.
+    pub incomplete: usize,
+}
+
+enum Labels {
+    /// A gene's correlation is `factor` times its sum over the samples that are `summed`.
+    Groups {
+        summed: Vec<bool>,
+        factor: f32,
+    },
+    Measured(Vec<f32>),
+}
+
+/// One arrangement of the labels, as the genes are multiplied with it.
+#[derive(Default)]
+pub(super) struct Labelling {
+    /// For groups, the samples to sum and the factor.
+    samples: Vec<u32>,
+    factor: f32,
+    /// Otherwise each sample's label.
+    measured: Vec<f32>,
+}
+
+impl Labels {
+    /// `unit` is what the other terms leave of the tested `column`, scaled to length 1.
+    fn new(column: &[f64], unit: &[f64]) -> Self {
+        let like_first = column.iter().filter(|&&label| label == column[0]).count();
+        let is_smaller = 2 * like_first <= column.len();
+        let summed: Vec<bool> = column.iter().map(|&x| (x == column[0]) == is_smaller).collect();
+        let length: f64 = unit.iter().zip(&summed).filter(|(_, is)| **is).map(|(x, _)| x).sum();
+        match has_two_values(column) && length != 0.0 {
+            true => Self::Groups { summed, factor: length.recip() as f32 },
+            false => Self::Measured(unit.iter().map(|&label| label as f32).collect()),
+        }
+    }
 }
 
 impl Residuals {
@@ -51,24 +91,34 @@ impl Residuals {
         let mut others = Design { tested: 0, ..design.clone() };
         let mut tested = vec![0.0; values.columns()];
         let column = others.columns.pop().unwrap_or_default();
-        design.samples.iter().zip(column).for_each(|(&sample, label)| tested[sample] = label);
-        let (basis, width) = (Basis::new(&others), design.samples.len());
-        let scratch = || (Solver::new(&others, &basis), vec![0.0; width]);
+        design.samples.iter().zip(&column).for_each(|(&sample, &label)| tested[sample] = label);
+        let (basis, samples) = (Basis::new(&others), design.samples.len());
+        let scratch = || (Solver::new(&others, &basis), vec![0.0; samples]);
         let (mut solver, mut labels) = scratch();
         unit_residuals(&mut solver, &tested, design, &mut labels);
 
-        let mut genes = try_with_capacity(rows.len() * width)?;
-        genes.resize(rows.len() * width, 0.0);
-        let mut correlations = vec![0.0; rows.len()];
-        let mut targets: Vec<_> = genes.chunks_mut(width).zip(&mut correlations).collect();
-        job.for_each_row(&mut targets, 1, scratch, |(solver, unit), gene, target| {
-            let (rounded, correlation) = &mut target[0];
-            unit_residuals(solver, values.row(rows[gene]), design, unit);
-            **correlation = dot(unit, &labels);
-            rounded.iter_mut().zip(&*unit).for_each(|(rounded, &value)| *rounded = value as f32);
+        let length = rows.len().div_ceil(LANES) * samples;
+        let mut tiles = try_with_capacity(length)?;
+        tiles.resize(length, Lanes::ZERO);
+        let (mut correlations, incomplete) = (vec![0.0; rows.len()], AtomicUsize::new(0));
+        let mut targets: Vec<_> =
+            tiles.chunks_mut(samples).zip(correlations.chunks_mut(LANES)).collect();
+        job.for_each_row(&mut targets, 1, scratch, |(solver, unit), index, target| {
+            let (tile, correlations) = &mut target[0];
+            for (lane, correlation) in correlations.iter_mut().enumerate() {
+                let row = values.row(rows[index * LANES + lane]);
+                unit_residuals(solver, row, design, unit);
+                *correlation = dot(unit, &labels);
+                for (genes, &value) in tile.iter_mut().zip(&*unit) {
+                    genes.as_mut_array()[lane] = value as f32;
+                }
+                if design.samples.iter().any(|&sample| row[sample].is_nan()) {
+                    incomplete.fetch_add(1, Relaxed);
+                }
+            }
         })?;
-        let labels = labels.iter().map(|&label| label as f32).collect();
-        Ok(Self { genes, labels, correlations, df: design.residual_df() as f64 })
+        let (labels, df) = (Labels::new(&column, &labels), design.residual_df() as f64);
+        Ok(Self { tiles, labels, samples, correlations, df, incomplete: incomplete.into_inner() })
     }
 
     pub fn observed(&self, score: GeneScore, job: &Job) -> Result<Vec<f64>> {
@@ -87,36 +137,78 @@ impl Residuals {
         job.map(self.correlations.len(), || (), of_gene)
     }
 
-    /// Writes each gene's score under `labels`, which has an entry for each sample.
-    pub(super) fn permuted(&self, score: GeneScore, labels: &[Lanes], into: &mut [Lanes]) {
-        // Two genes share each read of the labels, and their sums still fit in the registers.
-        for (rows, into) in self.genes.chunks(2 * labels.len()).zip(into.chunks_mut(2)) {
-            let (first, last) = (&rows[..labels.len()], &rows[rows.len() - labels.len()..]);
-            let (mut of_first, mut of_last) = (Lanes::ZERO, Lanes::ZERO);
-            for ((&label, &a), &b) in labels.iter().zip(first).zip(last) {
-                of_first += label * Lanes::splat(a);
-                of_last += label * Lanes::splat(b);
+    /// `arrangement` gives, for each sample, the one whose label it takes.
+    pub(super) fn label(&self, arrangement: &[usize], into: &mut Labelling) {
+        into.samples.clear();
+        into.measured.clear();
+        match &self.labels {
+            Labels::Measured(labels) => {
+                into.measured.extend(arrangement.iter().map(|&source| labels[source]));
             }
-            into[0] = of_first;
-            into[into.len() - 1] = of_last;
-        }
-        let df = self.df as f32;
-        let (a, b) = (df - 0.5, 48.0 * (df - 0.5) * (df - 0.5));
-        for value in into {
-            let unexplained =
-                (1.0 - *value * *value).fast_max(Lanes::splat(LEAST_UNEXPLAINED as f32));
-            *value = match score {
-                GeneScore::T => *value * (df / unexplained).sqrt(),
-                GeneScore::Z => {
-                    let y = minus_ln(*value * *value, unexplained) * a;
-                    let term = |power: usize| HILL[power] as f32;
-                    let top = ((y * term(3) + term(2)) * y + term(1)) * y + term(0);
-                    let stretch = (top / (y * y * 0.8 + (100.0 + b)) + y + 3.0) * b.recip() + 1.0;
-                    (stretch * y.sqrt()).copysign(*value)
-                }
-            };
+            Labels::Groups { summed, factor } => {
+                // Of equal groups the first sample's is summed, so that a mirror image is exact.
+                let size = summed.iter().filter(|&&is_summed| is_summed).count();
+                let side = 2 * size != self.samples || summed[arrangement[0]];
+                let samples = (0..).zip(arrangement).filter(|&(_, &source)| summed[source] == side);
+                into.samples.extend(samples.map(|(sample, _)| sample));
+                into.factor = if side { *factor } else { -factor };
+            }
         }
     }
+
+    /// Writes each gene's score under up to [`LANES`] `labellings`, and 0 in the other lanes.
+    pub(super) fn permuted(&self, score: GeneScore, labellings: &[Labelling], into: &mut [Lanes]) {
+        let mut by_lane = [[0.0; LANES]; LANES];
+        for (tile, into) in self.tiles.chunks(self.samples).zip(into.chunks_mut(LANES)) {
+            for (correlations, labelling) in by_lane.iter_mut().zip(labellings) {
+                *correlations = labelling.correlations(tile).to_array();
+            }
+            for (gene, into) in into.iter_mut().enumerate() {
+                let correlation =
+                    Lanes::from_array(std::array::from_fn(|lane| by_lane[lane][gene]));
+                *into = score_of(correlation, score, self.df as f32);
+            }
+        }
+    }
+}
+
+impl Labelling {
+    /// Two sums take turns, so that neither has to wait for its last addition.
+    #[inline(always)]
+    fn correlations(&self, tile: &[Lanes]) -> Lanes {
+        let (mut even, mut odd) = (Lanes::ZERO, Lanes::ZERO);
+        if self.measured.is_empty() {
+            let (pairs, rest) = self.samples.as_chunks();
+            for &[first, second] in pairs {
+                even += tile[first as usize];
+                odd += tile[second as usize];
+            }
+            rest.iter().for_each(|&last| even += tile[last as usize]);
+            return (even + odd) * self.factor;
+        }
+        let ((values, last), (labels, last_label)) = (tile.as_chunks(), self.measured.as_chunks());
+        for (&[first, second], &[a, b]) in values.iter().zip(labels) {
+            even += first * a;
+            odd += second * b;
+        }
+        last.iter().zip(last_label).for_each(|(&value, &label)| even += value * label);
+        even + odd
+    }
+}
+
+#[inline(always)]
+fn score_of(correlation: Lanes, score: GeneScore, df: f32) -> Lanes {
+    let explained = correlation * correlation;
+    let unexplained = (1.0 - explained).fast_max(Lanes::splat(LEAST_UNEXPLAINED as f32));
+    if score == GeneScore::T {
+        return correlation * (df / unexplained).sqrt();
+    }
+    let (a, b) = (df - 0.5, 48.0 * (df - 0.5) * (df - 0.5));
+    let y = minus_ln(explained, unexplained) * a;
+    let term = |power: usize| HILL[power] as f32;
+    let top = ((y * term(3) + term(2)) * y + term(1)) * y + term(0);
+    let stretch = (top / (y * y * 0.8 + (100.0 + b)) + y + 3.0) * b.recip() + 1.0;
+    (stretch * y.sqrt()).copysign(correlation)
 }
 
 /// -ln(1 - x), given also 1 - x. Nearly all permuted correlations are small enough for a series.

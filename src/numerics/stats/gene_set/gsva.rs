@@ -1,6 +1,6 @@
 //! GSVA (Hänzelmann et al. 2013): a score for each set in each sample.
 
-use wide::f32x8;
+use wide::{f32x4, f32x8};
 
 use super::Catalogue;
 use super::walk::LEAST_WEIGHT;
@@ -40,13 +40,20 @@ pub fn scores(values: &Matrix, rows: &[usize], catalogue: &Catalogue, job: &Job)
             weights[gene] = (genes as f32 / 2.0 - position as f32).abs() + LEAST_WEIGHT as f32;
         }
         for (set, total) in totals.iter_mut().enumerate() {
-            *total = catalogue.members(set).iter().map(|&gene| weights[gene as usize]).sum();
+            *total = total_weight(catalogue.members(set), weights);
         }
         for (score, [height, depth]) in scores.iter_mut().zip(walker.walk(weights, totals)) {
             *score = f64::from(height - depth);
         }
     })?;
     scores.transposed()
+}
+
+fn total_weight(genes: &[u32], weights: &[f32]) -> f32 {
+    let (weight, (fours, rest)) = (|gene: u32| weights[gene as usize], genes.as_chunks());
+    let lanes =
+        fours.iter().fold(f32x4::ZERO, |total, four| total + f32x4::from_array(four.map(weight)));
+    lanes.to_array().into_iter().chain(rest.iter().copied().map(weight)).sum()
 }
 
 /// Sharing the values out over a grid makes the time linear in the number of samples.

@@ -9,8 +9,10 @@ pub mod gsva;
 mod multilevel;
 pub mod permutation;
 pub mod preranked;
+pub mod similar;
 pub mod simulation;
 mod statistic;
+mod tally;
 pub mod walk;
 mod walker;
 

@@ -1,8 +1,9 @@
 //! Gene-set tests that permute samples, and so keep the correlation between genes.
 
 use super::block::Block;
+use super::tally::{Tally, visit};
 use super::{
-    Arrangements, Catalogue, GeneScore, Kind, LANES, Lanes, Residuals, SetScore, Statistic, TIE,
+    Arrangements, Catalogue, GeneScore, LANES, Lanes, Residuals, SetScore, Statistic, TIE,
 };
 use crate::error::{Result, try_with_capacity};
 use crate::job::Job;
@@ -49,45 +50,6 @@ enum Draws {
     Random(&'static str),
 }
 
-/// What is kept of one set's null scores by one statistic.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    /// A null score counts against the set from this strength on.
-    threshold: f32,
-    beyond: u32,
-    total: f64,
-    squares: f64,
-    /// Of the null scores with the sign of the observed one: their number and total size.
-    alike: (u32, f64),
-    is_up: bool,
-}
-
-impl Tally {
-    fn of(score: f32, strength: f32) -> Self {
-        let threshold = strength - TIE * strength.abs().max(1.0);
-        Self { threshold, is_up: score >= 0.0, ..Self::default() }
-    }
-
-    fn add(&mut self, score: f32, strength: f32) {
-        let (is_alike, wide) = ((score >= 0.0) == self.is_up, f64::from(strength));
-        self.beyond += u32::from(strength >= self.threshold);
-        (self.total, self.squares) = (self.total + wide, self.squares + wide * wide);
-        self.alike.0 += u32::from(is_alike);
-        self.alike.1 += f64::from(u8::from(is_alike)) * wide;
-    }
-
-    /// The null mean, and the reciprocal of the null standard deviation or 0.
-    fn scale(&self, draws: usize) -> (f32, f32) {
-        let mean = self.total / draws as f64;
-        let variance = self.squares / draws as f64 - mean * mean;
-        (mean as f32, if variance > 1e-10 { variance.sqrt().recip() as f32 } else { 0.0 })
-    }
-}
-
-fn strength(statistic: &Statistic, score: f32) -> f32 {
-    if statistic.kind == Kind::Gsea { score.abs() } else { score }
-}
-
 impl<'a> Permuter<'a> {
     /// With `by_catalogue`, averages are standardised against the genes of the sets, each counted
     /// once for every set that holds it, and otherwise against all genes.
@@ -98,8 +60,8 @@ impl<'a> Permuter<'a> {
         gene_score: GeneScore,
         by_catalogue: bool,
     ) -> Self {
-        let count = |gene| if by_catalogue { catalogue.holders(gene).len() as f64 } else { 1.0 };
-        let basis = (0..catalogue.genes()).map(count).collect();
+        let count = |&holders: &u32| if by_catalogue { f64::from(holders) } else { 1.0 };
+        let basis = catalogue.holder_counts().iter().map(count).collect();
         Self { residuals, catalogue, gene_score, basis, arrangements }
     }
 
@@ -136,8 +98,8 @@ impl<'a> Permuter<'a> {
         Block::new(self).score(1, |_, _, _| (), statistics, &mut observed);
         let mut tallies = vec![Tally::default(); sets * width];
         for (set, tallies) in tallies.chunks_mut(width).enumerate() {
-            visit(statistics, &observed, &scales, set, 1, |index, score, strength| {
-                tallies[index] = Tally::of(score, strength);
+            visit(statistics, &observed, &scales, set, |index, scores, strengths| {
+                tallies[index] = Tally::of(scores, strengths);
             });
         }
         self.tally(
@@ -212,45 +174,13 @@ impl<'a> Permuter<'a> {
             })?;
             let add = |_: &mut (), set: usize, tallies: &mut [Tally]| {
                 for (block, scores) in scores.chunks(length).enumerate() {
-                    visit(
-                        statistics,
-                        scores,
-                        scales,
-                        set,
-                        lanes(block),
-                        |index, score, strength| {
-                            tallies[index].add(score, strength);
-                        },
-                    );
+                    visit(statistics, scores, scales, set, |index, scores, strengths| {
+                        tallies[index].add(scores, strengths, lanes(block));
+                    });
                 }
             };
             job.part(0.0).for_each_row(tallies, statistics.len() + 1, || (), add)?;
         }
         Ok(())
-    }
-}
-
-/// `take(statistic, score, strength)` for one set in the first `lanes` of a block. With `scales`,
-/// the largest standardised strength follows, as one more statistic.
-fn visit(
-    statistics: &[Statistic],
-    block: &[Lanes],
-    scales: &[(f32, f32)],
-    set: usize,
-    lanes: usize,
-    mut take: impl FnMut(usize, f32, f32),
-) {
-    let (count, mut best) = (statistics.len(), [f32::MIN; LANES]);
-    for (index, statistic) in statistics.iter().enumerate() {
-        let scores = &block[index * (block.len() / count) + set].as_array()[..lanes];
-        scores.iter().for_each(|&score| take(index, score, strength(statistic, score)));
-        if let Some((mean, scale)) = scales.get(set * (count + 1) + index) {
-            for (best, &score) in best.iter_mut().zip(scores) {
-                *best = best.max((strength(statistic, score) - mean) * scale);
-            }
-        }
-    }
-    if !scales.is_empty() {
-        best[..lanes].iter().for_each(|&best| take(count, best, best));
     }
 }

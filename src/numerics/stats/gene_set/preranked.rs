@@ -10,6 +10,7 @@ use super::walk::Ranking;
 use super::{Catalogue, TIE, multilevel};
 use crate::error::Result;
 use crate::job::Job;
+use crate::math::order::{arrange, sort_distinct};
 
 pub use multilevel::SMALLEST_P;
 
@@ -37,8 +38,7 @@ pub fn test(
 ) -> Result<Vec<RankedTest>> {
     let size_of = |set: usize| catalogue.members(set).len();
     let mut sizes: Vec<usize> = (0..catalogue.sets()).map(size_of).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
+    sort_distinct(&mut sizes);
     let weights: Vec<f32> = ranking.weights.iter().map(|&weight| weight as f32).collect();
     let scratch = || RandomSets::new(weights.len());
     let nulls = job.part(0.5).map(draws.div_ceil(LANES), scratch, |sets, block| {
@@ -67,7 +67,7 @@ pub fn test(
 
     let law = |set: usize| (size_of(set), tests[set].0.score >= 0.0);
     let mut rare: Vec<usize> = (0..tests.len()).filter(|&set| tests[set].0.is_multilevel).collect();
-    rare.sort_by_key(|&set| law(set));
+    arrange(&mut rare, &|a, b| law(a).cmp(&law(b)));
     let groups: Vec<&[usize]> = rare.chunk_by(|&a, &b| law(a) == law(b)).collect();
     let reversed: Vec<f64> = ranking.weights.iter().rev().copied().collect();
     let of_group = |_: &mut (), group: usize| {

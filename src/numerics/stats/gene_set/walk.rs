@@ -3,6 +3,8 @@
 //! Down a ranking, the sum rises at each member by its share of the set's weight, and falls evenly
 //! at the other genes. It turns only at members, so only their positions are needed.
 
+use crate::math::order::descending;
+
 /// The least weight, as a share of the largest. A set whose scores are all 0 takes equal steps.
 pub(super) const LEAST_WEIGHT: f64 = 1e-20;
 
@@ -34,17 +36,14 @@ impl Ranking {
     /// A gene's weight is the size of its finite score to the `power`. Unless `signed`, the genes
     /// are also ranked by size.
     pub fn new(scores: &[f64], signed: bool, power: f64) -> Self {
-        let key = |gene: u32| match signed {
-            true => scores[gene as usize] + 0.0,
-            false => scores[gene as usize].abs(),
-        };
-        let mut order: Vec<u32> = (0..scores.len() as u32).collect();
-        order.sort_unstable_by(|&a, &b| key(b).total_cmp(&key(a)).then(a.cmp(&b)));
+        let keys: Vec<f64> =
+            scores.iter().map(|x| if signed { x + 0.0 } else { x.abs() }).collect();
+        let order: Vec<u32> = descending(&keys).into_iter().map(|gene| gene as u32).collect();
         let mut positions = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&gene, position)| positions[gene as usize] = position);
         let largest = scores.iter().fold(f64::MIN_POSITIVE, |most, score| most.max(score.abs()));
         let weight = |&gene: &u32| {
-            let share = key(gene).abs() / largest;
+            let share = scores[gene as usize].abs() / largest;
             (if power == 1.0 { share } else { share.powf(power) }).max(LEAST_WEIGHT)
         };
         Self { weights: order.iter().map(weight).collect(), order, positions }
@@ -66,6 +65,17 @@ impl Ranking {
             }
         }
         walk
+    }
+
+    /// The genes that bring the sum to its peak or trough, the most extreme first. Leaves all the
+    /// members' rising positions in `positions`.
+    pub fn leading_edge(&self, members: &[u32], up: bool, positions: &mut Vec<u32>) -> Vec<usize> {
+        let passed = self.walk(members, positions).peak(up).passed;
+        let gene = |&position: &u32| self.order[position as usize] as usize;
+        match up {
+            true => positions[..passed].iter().map(gene).collect(),
+            false => positions[passed..].iter().rev().map(gene).collect(),
+        }
     }
 
     /// The sum just before and just after each member, given their rising positions.
@@ -94,11 +104,5 @@ impl Walk {
 
     pub fn peak(&self, up: bool) -> Peak {
         if up { self.top } else { self.bottom }
-    }
-
-    /// The positions of the members that bring the sum to a peak, the most extreme first.
-    pub fn leading_edge(&self, up: bool, positions: &[u32]) -> impl Iterator<Item = u32> {
-        let count = if up { self.top.passed } else { positions.len() - self.bottom.passed };
-        (0..count).map(move |index| positions[if up { index } else { positions.len() - 1 - index }])
     }
 }
