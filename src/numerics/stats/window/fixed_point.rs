@@ -9,11 +9,13 @@ use wide::{f32x16, i32x16};
 
 use super::select::LANES;
 use crate::error::{Result, try_with_capacity};
-use crate::job::Job;
+use crate::job::{Job, share_out};
 use crate::math::Matrix;
 
 /// The genes in one vector.
 const WIDTH: usize = 16;
+/// The genes whose centres and units are found together. No such block is only padding.
+const SCALED_AT_ONCE: usize = 4 * LANES;
 /// Adding this to a float from 0 to 2²² leaves the nearest whole number in its low bits.
 const ROUNDER: f32 = (1 << 23) as f32;
 
@@ -30,17 +32,23 @@ impl FixedPoint {
     pub fn new(values: &Matrix, most: usize, is_centred: bool, job: &Job) -> Result<Self> {
         let (pairs, genes) = (values.rows(), values.columns().next_multiple_of(LANES));
         let limit = f64::from(1 << (i32::MAX as usize / most).ilog2().min(22));
-        let (mut centres, mut units) = (vec![0.0; genes], vec![0.0_f64; genes]);
-        for row in (0..pairs).filter(|_| is_centred).map(|pair| values.row(pair)) {
-            let share = 1.0 / pairs as f64;
-            centres.iter_mut().zip(row).for_each(|(centre, value)| *centre += share * value);
-        }
-        for row in (0..pairs).map(|pair| values.row(pair)) {
-            for ((unit, centre), value) in units.iter_mut().zip(&centres).zip(row) {
-                let needed = (value - centre).abs() / limit;
-                *unit = if needed > *unit { needed } else { *unit };
+        let (mut centres, mut units) = (vec![0.0; genes], vec![0.0; genes]);
+        let blocks = centres.chunks_mut(SCALED_AT_ONCE).zip(units.chunks_mut(SCALED_AT_ONCE));
+        let scale = |(): &mut (), (block, (centres, units)): (usize, (&mut [f64], &mut [f64]))| {
+            let rows = || (0..pairs).map(|pair| &values.row(pair)[block * SCALED_AT_ONCE..]);
+            for row in rows().filter(|_| is_centred) {
+                let share = 1.0 / pairs as f64;
+                centres.iter_mut().zip(row).for_each(|(centre, value)| *centre += share * value);
             }
-        }
+            for row in rows() {
+                for ((unit, centre), value) in units.iter_mut().zip(&*centres).zip(row) {
+                    let needed = (value - centre).abs() / limit;
+                    *unit = if needed > *unit { needed } else { *unit };
+                }
+            }
+            job.advance(0.0)
+        };
+        share_out(blocks.enumerate(), || (), scale)?;
 
         let mut whole = try_with_capacity(pairs * genes / WIDTH)?;
         whole.resize(pairs * genes / WIDTH, i32x16::ZERO);
