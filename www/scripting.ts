@@ -7,6 +7,7 @@ import type { Entry, Report, Role, Table } from "./engine/types.ts";
 import { analysisNamed, compute } from "./state/analyses.ts";
 import { inputs, reading, sharedOptions } from "./state/data.ts";
 import { goTo, replaceData } from "./state/navigation.ts";
+import { lookUpSizes } from "./state/opening.ts";
 import { paced } from "./state/pacing.ts";
 import { clearSelection } from "./state/selection.ts";
 import { services, started } from "./state/services.ts";
@@ -32,6 +33,7 @@ export function scriptingInterface(ready: Promise<void>) {
         await ready;
         const options = await withoutThreads(given);
         const loaded = inputFiles(files);
+        await lookUpSizes(loaded.map(({ file }) => file));
         await started().engine.ask(inputs.value, { kind: "check", options });
         await replaceData(loaded, options, choose as Record<string, string> | undefined);
         if (inputs.value.files !== loaded) throw new Error("Other files took the place of these.");

@@ -10,8 +10,29 @@ import { filesAtHand } from "./storage.ts";
 /** The reading of a saved project. If it fails, the work on the page stays as it is. */
 export const opening = new Slot<Workspace>();
 
-export function acceptFiles(files: File[]): void {
+const BUSY_MS = 20;
+let sizing = Promise.resolve();
+
+/**
+ * A browser holds the page up while it first looks up a file's size, and there can be hundreds. So
+ * this asks for them with pauses. Calls settle in the order in which they were made.
+ */
+export function lookUpSizes(files: File[]): Promise<void> {
+  sizing = sizing.then(async () => {
+    let paused = performance.now();
+    for (const file of files) {
+      void file.size;
+      if (performance.now() - paused < BUSY_MS) continue;
+      await new Promise((resume) => setTimeout(resume));
+      paused = performance.now();
+    }
+  });
+  return sizing;
+}
+
+export async function acceptFiles(files: File[]): Promise<void> {
   if (files.length === 0) return;
+  await lookUpSizes(files);
   opening.set(null);
   const saved = files.find(({ name }) => name.toLowerCase().endsWith(PROJECT_ENDING));
   const waiting = awaited.value;

@@ -24,6 +24,8 @@ interface Props {
   table: Table;
   fileName: string;
   outdated?: boolean;
+  /** It comes with a screen that takes long to draw, so it waits as a long table does. */
+  later?: boolean;
   filter?: Filter | null;
   onClearFilter?: () => void;
   /** The name of the row to mark. */
@@ -42,7 +44,8 @@ const HEIGHT = "calc(52px + min(560px, 75dvh))";
 export function DataTable(props: Props) {
   const { table } = props;
   const names = table.columns[0]?.values;
-  const isPutOff = useSignal(!!names && "text" in names && names.text.length > LONG_NAMES);
+  const isLong = !!names && "text" in names && names.text.length > LONG_NAMES;
+  const isPutOff = useSignal(isLong || !!props.later);
   useEffect(() => {
     if (!isPutOff.value) return;
     const texts = table.columns

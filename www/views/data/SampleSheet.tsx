@@ -34,6 +34,7 @@ export function SampleSheet({ data }: { data: DataOverview }) {
           <DataTable
             key={data.samples}
             table={data.samples}
+            later={opened.value === ""}
             fileName="samples-as-read.csv"
             selected={selection.value?.name}
             onPick={(name) => selectSample(name, null)}
