@@ -5,9 +5,10 @@ mod support;
 use ogive::analysis::Output;
 use ogive::data::Scale;
 use ogive::job::Random;
-use ogive::math::{Matrix, cdf};
+use ogive::math::tail::normal_quantile;
+use ogive::math::{Matrix, cdf, order};
 use ogive::stats::histogram::Histogram;
-use ogive::stats::shape::{Classifier, GeneShape, Rule, Shape, box_cox_sweep};
+use ogive::stats::shape::{Classifier, GeneShape, ModeBounds, Rule, Shape, box_cox_sweep};
 use rand::RngExt;
 use rand_distr::{Cauchy, Gamma, LogNormal, Normal, Pareto, StudentT};
 use serde_json::{Value, json};
@@ -376,4 +377,40 @@ fn the_box_cox_sweep_finds_the_log_for_lognormal_genes() {
     assert!(output.table("results").unwrap().column("share").unwrap().number(10) > 0.96);
     assert_eq!(output.notices[0].items, ["g1"]);
     assert!(output.details.unwrap()("g2", &job()).unwrap().headline.contains("lambda = 0"));
+}
+
+#[test]
+fn the_cut_of_every_bimodal_gene_is_within_its_bounds() {
+    let (mut bounds, mut bimodal) = (ModeBounds::default(), 0);
+    let rows: Vec<Vec<f64>> = (0..1200)
+        .map(|gene| {
+            let mut random = job().random("modes", gene as u64);
+            let (share, gap) = (random.random::<f64>(), random.random_range(0.0..12.0));
+            let reshape: [fn(f64) -> f64; 4] =
+                [|x| x, f64::round, |x| (x / 2.0).exp(), |x| x.max(0.0)];
+            let value = |_| {
+                let z = random.sample(Normal::new(0.0, 1.0).unwrap());
+                reshape[gene % 4](z + gap * f64::from(random.random_bool(share)))
+            };
+            let mut row: Vec<f64> = (0..[8, 32, 64][gene % 3]).map(value).collect();
+            row.resize(64, f64::NAN);
+            row
+        })
+        .collect();
+    for rule in [Rule::Parsimonious, Rule::Paper] {
+        for (row, gene) in rows.iter().zip(classify(&rows, rule)) {
+            let (Shape::Bimodal, Some(mixture)) = (gene.shape, gene.mixture) else { continue };
+            let mut sorted = row[..gene.count].to_vec();
+            order::sort(&mut sorted);
+            let [low, high] = bounds.of(&sorted, rule).unwrap();
+            assert!((low..=high).contains(&mixture.cut()), "{low} to {high} for {mixture:?}");
+            bimodal += 1;
+        }
+    }
+    assert!(bimodal > 1000, "{bimodal}");
+
+    // They have to be narrow for a bell curve, or they would spare no fits.
+    let bell: Vec<f64> = (1..200).map(|rank| normal_quantile(f64::from(rank) / 200.0)).collect();
+    let [low, high] = bounds.of(&bell, Rule::Parsimonious).unwrap();
+    assert!(-1.3 < low && high < 1.3, "{low} to {high}");
 }

@@ -151,7 +151,8 @@ fn the_interval_for_fixed_risks_is_as_wide_as_their_spread() {
         .map(|seed| {
             let patients = simulate(2, 60, TREND, seed);
             let cohort = patients.cohort();
-            concordance_interval(&cohort, &cohort.gather(patients.values.row(0)), false)
+            concordance_interval(&cohort, &cohort.gather(patients.values.row(0)), false, &job())
+                .unwrap()
         })
         .collect();
     let truth = moments::mean(&estimates.iter().map(|one| one.value).collect::<Vec<_>>());

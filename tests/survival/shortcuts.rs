@@ -3,7 +3,9 @@
 use std::f64::consts::PI;
 
 use ogive::math::tail::normal_quantile;
-use ogive::stats::survival::{Cohort, Concordance, CoxModel, screen_cox};
+use ogive::stats::survival::{
+    Cohort, Concordance, CoxModel, Cut, SplitRule, screen_cox, screen_markers,
+};
 
 use super::cohorts::{follow, normals};
 use crate::support::{self, assert_relative};
@@ -59,7 +61,7 @@ fn d_index(cohort: &Cohort, risks: &[f64]) -> f64 {
         let total: f64 = (below..below + equal).map(rankit).sum();
         scores[sample] = total / equal as f64 * (PI / 8.0).sqrt();
     }
-    CoxModel::fit(cohort, [&scores[..]].into_iter()).coefficient(0).unwrap().value
+    CoxModel::fit(cohort, &[&scores]).coefficient(0).unwrap().value
 }
 
 #[test]
@@ -85,7 +87,7 @@ fn the_screen_agrees_with_a_whole_fit_of_each_gene() {
                 let present = cohort.subset(|at| gene[cohort.samples()[at]].is_finite());
                 rows.truncate(count);
                 rows.push(gene);
-                let model = CoxModel::fit(&present, rows.iter().copied());
+                let model = CoxModel::fit(&present, &rows);
                 let (found, whole) = (found.unwrap(), model.coefficient(count).unwrap());
                 let (fit, risks) = (found.coefficient, model.predictor());
                 let concordance = every_pair(&present, risks).index();
@@ -97,4 +99,35 @@ fn the_screen_agrees_with_a_whole_fit_of_each_gene() {
             }
         }
     }
+}
+
+#[test]
+fn the_hazard_ratio_from_counts_is_that_of_a_whole_fit() {
+    let (mut fitted, mut separated) = (0, 0);
+    for (count, longest_tie) in [(12, 1e-9), (12, 0.5), (150, 1e-9), (150, 0.5)] {
+        let risks = normals(count, 2);
+        let (times, events) = follow(&risks, 0.4, 1);
+        let coarse = |time: &f64| (time.ln_1p() / longest_tie).ceil();
+        let cohort = Cohort::new(&times.iter().map(coarse).collect::<Vec<_>>(), &events);
+        let mut genes: Vec<Vec<f64>> = (10..30).map(|stream| normals(count, stream)).collect();
+        genes.extend([risks, times]);
+        for cut in [Cut::Median, Cut::BothTails, Cut::UpperTail] {
+            let (values, rule) = (support::matrix(&genes), SplitRule::Fixed(cut));
+            let markers = screen_markers(&cohort, &values, rule, &support::job()).unwrap();
+            for (gene, marker) in genes.iter().zip(markers) {
+                let Ok(marker) = marker else { continue };
+                let row: Vec<f64> = gene.iter().map(|&x| marker.split.contains(x).into()).collect();
+                let whole = CoxModel::fit(&cohort, &[&row]).coefficient(0);
+                let (Ok(found), Ok(whole)) = (marker.coefficient, whole) else {
+                    assert_eq!(marker.coefficient, whole);
+                    separated += 1;
+                    continue;
+                };
+                let expected = [whole.value.exp(), whole.standard_error];
+                assert_relative(&[found.value.exp(), found.standard_error], &expected, 1e-6);
+                fitted += 1;
+            }
+        }
+    }
+    assert!(fitted > 150 && separated > 3, "{fitted} and {separated}");
 }

@@ -10,7 +10,9 @@ use crate::error::{Result, refuse};
 use crate::job::Job;
 use crate::prepare::Prepared;
 use crate::stats::survival::Concordance;
-use crate::stats::survival::forest::{CUTS, SMALLEST_LEAF, Selection, Settings, can_split};
+use crate::stats::survival::forest::{
+    CUTS, SMALLEST_LEAF, Selection, Settings, can_split, has_gap,
+};
 
 /// With fewer, two thirds of the patients could not grow a tree or one third test it.
 const FEWEST_PATIENTS: usize = 12;
@@ -59,10 +61,13 @@ impl ForestOptions {
         let outcome = self.outcome.read(&data.sheet, &data.expression.samples)?;
         self.check_size(&outcome)?;
         let (values, samples) = (&data.expression.values, outcome.cohort.samples());
-        let usable =
-            job.map(values.rows(), || (), |(), gene| can_split(values.row(gene), samples))?;
+        let checks = job.map(
+            values.rows(),
+            || (),
+            |(), gene| (can_split(values.row(gene), samples), has_gap(values.row(gene), samples)),
+        )?;
         let (candidates, unusable): (Vec<usize>, Vec<usize>) =
-            (0..values.rows()).partition(|&gene| usable[gene]);
+            (0..values.rows()).partition(|&gene| checks[gene].0);
         if candidates.is_empty() {
             refuse!(
                 "No gene can tell the {} apart: each is constant, missing in most of them, or far \
@@ -79,8 +84,7 @@ impl ForestOptions {
             let ids = unusable.iter().map(|&gene| &data.expression.genes[gene]);
             notices.push(Notice::info(text).listing(ids));
         }
-        let has_gap = |&gene: &usize| samples.iter().any(|&s| values.row(gene)[s].is_nan());
-        if candidates.iter().any(has_gap) {
+        if checks.contains(&(true, true)) {
             notices.push(Notice::info(
                 "In the trees, a missing value is replaced by the gene's median in the training \
                  patients.",

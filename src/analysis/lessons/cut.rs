@@ -15,8 +15,9 @@ use crate::error::Result;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Marks, Plot, Stroke};
 use crate::job::Job;
 use crate::math::order::sort;
-use crate::math::tail::chi_square_upper;
-use crate::stats::survival::{Cohort, KaplanMeier, LogRank, SplitRule, screen_markers};
+use crate::stats::survival::{
+    Cohort, KaplanMeier, LogRank, SplitRule, log_rank_by_cut, screen_markers,
+};
 
 /// With so many, each percentile is a patient.
 const PATIENTS: usize = 100;
@@ -133,23 +134,23 @@ fn follow_up(job: &Job) -> (Vec<f64>, Vec<f64>) {
     (0..PATIENTS).map(patient).unzip()
 }
 
-/// In the cohort's order, how many patients have a lower value.
-fn ranks(cohort: &Cohort, gene: &[f64]) -> Vec<usize> {
+/// The highest value of the low group at each cut, from a group of one up.
+fn cuts(gene: &[f64]) -> Vec<f64> {
     let mut sorted = gene.to_vec();
     sort(&mut sorted);
-    cohort.gather(gene).iter().map(|&own| sorted.partition_point(|&other| other < own)).collect()
+    sorted
 }
 
+/// In the cohort's order.
 fn above(cohort: &Cohort, gene: &[f64], cut: usize) -> Vec<bool> {
-    ranks(cohort, gene).iter().map(|&rank| rank >= cut).collect()
+    let highest_low = cuts(gene)[cut - 1];
+    cohort.gather(gene).iter().map(|&value| value > highest_low).collect()
 }
 
 /// The log-rank p-value at each cut.
 fn by_cut(cohort: &Cohort, gene: &[f64]) -> Vec<f64> {
-    let ranks = ranks(cohort, gene);
-    let p_value =
-        |cut| chi_square_upper(LogRank::of(cohort, |at| ranks[at] >= cut).chi_square(), 1.0);
-    (CUTS.0..=CUTS.1).map(p_value).collect()
+    let tests = log_rank_by_cut(cohort, &cohort.gather(gene), &cuts(gene)[CUTS.0 - 1..CUTS.1]);
+    tests.iter().map(LogRank::asymptotic_p_value).collect()
 }
 
 fn smallest(p_values: &[f64]) -> f64 {

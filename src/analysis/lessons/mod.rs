@@ -22,8 +22,6 @@ pub use shape::ShapeLesson;
 pub use shuffle::ShuffleLesson;
 pub use window::WindowLesson;
 
-use rand_distr::{Distribution, StandardNormal};
-
 use super::SummaryValue;
 use crate::data::{Column, Expression, NumberStyle, RowKind, Table, words};
 use crate::figure::{Axis, AxisScale, Color, Layer, Marks, Stroke};
@@ -40,12 +38,9 @@ const GREEN: Color = Color::Series(2);
 
 /// Standard normal values. Each row has its own stream, so a larger matrix extends a smaller one.
 fn normal(rows: usize, columns: usize, purpose: &str, job: &Job) -> Matrix {
-    let mut values: Vec<f64> = Vec::with_capacity(rows * columns);
-    for row in 0..rows {
-        let mut random = job.random(purpose, row as u64);
-        (0..columns).for_each(|_| values.push(StandardNormal.sample(&mut random)));
-    }
-    Matrix::new(rows, columns, values)
+    let mut values = Matrix::new(rows, columns, vec![0.0; rows * columns]);
+    (0..rows).for_each(|row| job.fill_normal(purpose, row as u64, values.row_mut(row)));
+    values
 }
 
 /// Controls and treated samples take turns, so that adding samples changes none that are there.

@@ -8,6 +8,7 @@ use super::values::has_gaps;
 use crate::analysis::parts::model::{Model, ModelOptions, Question};
 use crate::data::{ColumnKind, SampleColumn};
 use crate::error::Result;
+use crate::math::order::arrange;
 use crate::prepare::{Normalization, Prepared};
 
 /// A column of the data frame `samples`.
@@ -139,11 +140,12 @@ impl Comparison {
         let mut order: Vec<usize> = (0..levels.len()).collect();
         script.step(match model.question {
             Question::Difference { reference, compared } => {
-                order.sort_by_key(|&level| (level != reference, level == compared));
+                let place = |level: usize| (level != reference, level == compared);
+                arrange(&mut order, &|a, b| place(a).cmp(&place(b)));
                 "The last group is compared with the first."
             }
             Question::AnyDifference { reference } => {
-                order.sort_by_key(|&level| level != reference);
+                order[..=reference].rotate_right(1);
                 "The test is whether any of the groups differ."
             }
             Question::Contrast { .. } => "The test is of a contrast between the groups.",

@@ -11,7 +11,9 @@ use crate::analysis::parts::annotation::pick;
 use crate::analysis::survival::outcome::Outcome;
 use crate::data::{Column, Endpoint, NumberStyle, RowKind, Table};
 use crate::error::Result;
+use crate::math::order::arrange;
 use crate::prepare::Prepared;
+use crate::stats::survival::clear_of_values;
 
 /// Those who were analysed, and the columns that their model allows for.
 pub struct Patients {
@@ -83,9 +85,11 @@ impl Patients {
         let moved = |name: &str| {
             let cuts = (0..results.row_count()).map(|row| {
                 let cut = results.column(name).map_or(f64::NAN, |cuts| cuts.number(row));
-                let values = expression.values.row(rows[ids.values.text(row)]);
-                let above = self.samples.iter().map(|&s| values[s]).filter(|&value| value > cut);
-                cut.midpoint(above.fold(f64::NAN, f64::min))
+                clear_of_values(
+                    cut,
+                    expression.values.row(rows[ids.values.text(row)]),
+                    &self.samples,
+                )
             });
             Column::numbers(name, "", NumberStyle::Decimal, cuts)
         };
@@ -221,7 +225,7 @@ impl Patients {
 fn write_groups(script: &mut Script, patients: &Table) {
     let (scores, groups) = (&patients.columns[1].values, &patients.columns[2].values);
     let mut order: Vec<usize> = (0..patients.row_count()).collect();
-    order.sort_by(|&a, &b| scores.number(a).total_cmp(&scores.number(b)));
+    arrange(&mut order, &|a, b| scores.number(a).total_cmp(&scores.number(b)));
     let changes = order.windows(2).filter(|two| groups.text(two[0]) != groups.text(two[1]));
     let cuts = changes.map(|two| number(scores.number(two[0]).midpoint(scores.number(two[1]))));
     let cuts: Vec<String> = cuts.collect();

@@ -7,6 +7,7 @@ use crate::analysis::Detail;
 use crate::data::NumberStyle::{Decimal, PValue};
 use crate::data::{Column, Expression, Notice, RowKind, Table, words};
 use crate::figure::{Axis, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::math::order;
 use crate::stats::histogram::Histogram;
 use crate::stats::shape::{Curve, Fit, GeneShape, Mixture, Obstacle, Shape};
 
@@ -14,11 +15,10 @@ const CURVE_POINTS: usize = 240;
 
 pub fn of(expression: &Expression, row: usize, gene: &GeneShape) -> Detail {
     let id = &expression.genes[row];
-    let mut samples: Vec<(f64, &String)> =
-        expression.values.row(row).iter().copied().zip(expression.samples.iter()).collect();
-    samples.retain(|(value, _)| !value.is_nan());
-    samples.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (sorted, names): (Vec<f64>, Vec<&String>) = samples.into_iter().unzip();
+    let values = expression.values.row(row);
+    let present = order::ascending(values).into_iter().filter(|&sample| !values[sample].is_nan());
+    let (sorted, names): (Vec<f64>, Vec<&String>) =
+        present.map(|sample| (values[sample], &expression.samples[sample])).unzip();
 
     let mut detail = Detail { headline: headline(id, gene), ..Detail::default() };
     let (Some(mixture), Some(normal)) = (&gene.mixture, gene.fit(Shape::Normal)) else {

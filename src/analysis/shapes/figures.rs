@@ -3,6 +3,7 @@
 use super::{Tally, text};
 use crate::data::words;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::math::order;
 use crate::stats::shape::{GeneShape, Shape};
 
 /// Genes are split into this many groups by mean, if each then has this many genes.
@@ -22,7 +23,7 @@ pub fn overview(ids: &[String], genes: &[GeneShape], tally: &Tally) -> Vec<Figur
         figures.push(skewness_and_kurtosis(&classified, &present));
     }
     if classified.len() >= LEVELS * FEWEST_IN_A_LEVEL {
-        figures.push(by_level(classified.iter().map(|&(_, gene)| gene).collect(), &present));
+        figures.push(by_level(&classified, &present));
     }
     figures
 }
@@ -47,7 +48,9 @@ fn shares(tally: &Tally) -> Figure {
 fn skewness_and_kurtosis(genes: &[(&String, &GeneShape)], shapes: &[Shape]) -> Figure {
     // The grey of unknown genes goes underneath.
     let mut shapes = shapes.to_vec();
-    shapes.sort_by_key(|&shape| shape != Shape::Unknown);
+    if shapes.last() == Some(&Shape::Unknown) {
+        shapes.rotate_right(1);
+    }
     let layers = shapes.iter().map(|&shape| {
         let members = genes.iter().filter(|(_, gene)| gene.shape == shape);
         let (x, y) = members.clone().map(|(_, gene)| (gene.skewness, gene.kurtosis + 3.0)).unzip();
@@ -66,8 +69,9 @@ fn skewness_and_kurtosis(genes: &[(&String, &GeneShape)], shapes: &[Shape]) -> F
     )
 }
 
-fn by_level(mut genes: Vec<&GeneShape>, shapes: &[Shape]) -> Figure {
-    genes.sort_by(|a, b| a.mean.total_cmp(&b.mean));
+fn by_level(genes: &[(&String, &GeneShape)], shapes: &[Shape]) -> Figure {
+    let means: Vec<f64> = genes.iter().map(|(_, gene)| gene.mean).collect();
+    let genes: Vec<&GeneShape> = order::ascending(&means).iter().map(|&at| genes[at].1).collect();
     let (means, tallies): (Vec<f64>, Vec<Tally>) = (0..LEVELS)
         .map(|level| &genes[level * genes.len() / LEVELS..(level + 1) * genes.len() / LEVELS])
         .map(|group| (group[group.len() / 2].mean, Tally::of(group.iter().copied())))

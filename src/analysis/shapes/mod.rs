@@ -5,6 +5,7 @@ mod figures;
 mod table;
 mod text;
 
+pub(super) use table::shape_column;
 pub(super) use text::{
     ROUNDING_METHOD, SHAPE_PAPER, normality_test_name, reason, tie_notice, title,
 };

@@ -2,6 +2,7 @@
 
 use super::Tally;
 use crate::data::{Expression, Notice, words};
+use crate::math::order;
 use crate::stats::shape::{
     BIMODAL_INDEX, DRAWS, FEWEST_VALUES, GeneShape, LEVEL, MOST_FOR_SHAPIRO, Obstacle, Rule, Shape,
 };
@@ -97,11 +98,11 @@ pub fn headline(genes: &[GeneShape], tally: &Tally) -> String {
         );
     }
     let normal = tally.count(Shape::Normal);
-    let mut others = Shape::ALL[1..Shape::Unknown as usize].to_vec();
-    others.retain(|&shape| tally.count(shape) > 0);
-    others.sort_by_key(|&shape| std::cmp::Reverse(tally.count(shape)));
+    let mut others = Vec::from_iter(Shape::Lognormal as usize..Shape::Unknown as usize);
+    order::arrange(&mut others, &|a, b| tally.0[b].cmp(&tally.0[a]));
+    let others = others.into_iter().map(|at| Shape::ALL[at]).filter(|&s| tally.count(s) > 0);
     let part = |shape, name: &str| format!("{} {name}", words::percent(tally.share(shape)));
-    let mut parts: Vec<_> = others.into_iter().map(|shape| part(shape, adjective(shape))).collect();
+    let mut parts: Vec<_> = others.map(|shape| part(shape, adjective(shape))).collect();
     if tally.count(Shape::Unknown) > 0 {
         parts.push(part(Shape::Unknown, "of unknown shape"));
     }
@@ -203,10 +204,10 @@ pub fn methods(genes: &[GeneShape], rule: Rule) -> String {
         Rule::Parsimonious => format!(
             "A gene was called bimodal if its index exceeded {BIMODAL_INDEX}, the smaller \
              component held at least 5% of the samples and at least three, and the mixture had a \
-             lower BIC (with n at least 50) than every family not rejected and, for an index below 2, than the normal, \
-             lognormal and gamma fits and a shifted lognormal leaning either way. Otherwise it was \
-             called normal unless normality was rejected at p < {LEVEL}, and failing that took the \
-             family with the lowest AIC among those not rejected."
+             lower BIC (with n at least 50) than every family not rejected and, for an index \
+             below 2, than the normal, lognormal and gamma fits and a shifted lognormal leaning \
+             either way. Otherwise it was called normal unless normality was rejected at \
+             p < {LEVEL}, and failing that took the family with the lowest AIC among those not rejected."
         ),
         Rule::Paper => format!(
             "A gene was called bimodal if its index exceeded {BIMODAL_INDEX}, and otherwise took \

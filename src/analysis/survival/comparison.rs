@@ -39,7 +39,7 @@ impl Groups {
         let samples = cohort.samples().iter().max().map_or(0, |last| last + 1);
         let mut members = vec![vec![0.0; samples]; groups.len()];
         cohort.samples().iter().zip(codes).for_each(|(&sample, &code)| members[code][sample] = 1.0);
-        let model = CoxModel::fit(cohort, members[1..].iter().map(Vec::as_slice));
+        let model = CoxModel::fit(cohort, &Vec::from_iter(members[1..].iter().map(Vec::as_slice)));
         let ratios = (0..groups.len() - 1).map(|term| model.coefficient(term)).collect();
         Ok(Some(Comparison { groups, test, excess, p_value, basis: Basis::Permutation, ratios }))
     }

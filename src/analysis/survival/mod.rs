@@ -4,7 +4,6 @@ mod comparison;
 mod cox;
 pub mod curves;
 mod findings;
-mod flow;
 pub mod groups;
 mod kaplan_meier;
 mod markers;

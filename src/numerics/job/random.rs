@@ -1,6 +1,7 @@
 //! Random streams that depend on the seed alone, never on threads or the platform.
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
+use rand_distr::StandardNormal;
 
 use super::Job;
 
@@ -16,6 +17,12 @@ impl Job<'_> {
             .bytes()
             .fold(scramble(self.seed), |state, byte| scramble(state ^ u64::from(byte)));
         Random::seed_from_u64(with_purpose ^ scramble(index))
+    }
+
+    /// Fills `into` with standard normal values from that stream.
+    pub fn fill_normal(&self, purpose: &str, index: u64, into: &mut [f64]) {
+        let mut random = self.random(purpose, index);
+        into.fill_with(|| random.sample(StandardNormal));
     }
 }
 

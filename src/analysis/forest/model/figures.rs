@@ -7,6 +7,7 @@ use crate::analysis::survival::curves::Curves;
 use crate::analysis::survival::groups::{Groups, Label};
 use crate::analysis::survival::outcome::Outcome;
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot, Stroke};
+use crate::math::order;
 
 const GENES_SHOWN: usize = 20;
 
@@ -63,7 +64,7 @@ pub fn importance(model: &Model, genes: &[Gene]) -> Figure {
 
 pub fn curves(model: &Model, patients: &Patients) -> Figure {
     let (risks, mut samples) = (&patients.prediction.risks, patients.followed.samples().to_vec());
-    samples.sort_unstable_by(|&a, &b| risks[a].total_cmp(&risks[b]).then(a.cmp(&b)));
+    order::arrange(&mut samples, &|a, b| risks[a].total_cmp(&risks[b]).then(a.cmp(&b)));
     let shown = samples.len().min(CURVES_SHOWN);
     let layers = (0..shown).map(|index| {
         let sample = samples[index * (samples.len() - 1) / (shown - 1)];

@@ -4,6 +4,7 @@ use super::Model;
 use crate::data::{Column, NumberStyle, RowKind, Table};
 use crate::error::Result;
 use crate::job::Job;
+use crate::math::order;
 use crate::stats::survival::forest::Importance;
 use crate::stats::survival::{Gatherer, SingleCox};
 
@@ -25,8 +26,13 @@ pub struct Gene {
 pub fn rank(model: &Model, job: &Job) -> Result<Vec<Gene>> {
     let (values, held_out) = (&model.data.expression.values, &model.held_out);
     let (rows, importances) = (held_out.forest.genes(), held_out.forest.importance(job)?);
+    let mut ranked = Vec::from_iter(0..rows.len());
+    order::arrange(&mut ranked, &|a, b| {
+        importances[b].loss.total_cmp(&importances[a].loss).then(rows[a].cmp(&rows[b]))
+    });
     let scratch = <(Gatherer, SingleCox)>::default;
-    let mut genes = job.part(0.0).map(rows.len(), scratch, |(gatherer, cox), index| {
+    job.part(0.0).map(rows.len(), scratch, |(gatherer, cox), place| {
+        let index = ranked[place];
         let row = rows[index];
         let (cohort, values) = gatherer.gather(&model.outcome.cohort, values.row(row));
         let direction = match cox.fit(cohort, values) {
@@ -34,11 +40,7 @@ pub fn rank(model: &Model, job: &Job) -> Result<Vec<Gene>> {
             _ => 2,
         };
         Gene { row, importance: importances[index], chosen: held_out.chosen[index], direction }
-    })?;
-    genes.sort_unstable_by(|a, b| {
-        b.importance.loss.total_cmp(&a.importance.loss).then(a.row.cmp(&b.row))
-    });
-    Ok(genes)
+    })
 }
 
 pub fn table(model: &Model, genes: &[Gene]) -> Table {

@@ -164,7 +164,7 @@ impl SurvivalForest {
             selection: selector.has_choice().then_some(self.selection.into()),
             candidates: candidates.len(),
             settings,
-            concordance: concordance_interval(cohort, risks, true),
+            concordance: concordance_interval(cohort, risks, true, &job.part(0.0))?,
             scale: RiskScale::new(risks, horizons),
             held_out,
             outcome,

@@ -40,7 +40,7 @@ pub fn score(model: &Model, second: SecondCohort, output: &mut Output, job: &Job
         }
     );
     match outcome {
-        Some(outcome) => validate(model, &outcome, &patients, output),
+        Some(outcome) => validate(model, &outcome, &patients, output, job)?,
         None => {
             let count = words::counted(samples.len(), "sample");
             output.headline += &format!(" It also scored a second cohort of {count}.");
@@ -54,18 +54,23 @@ pub fn score(model: &Model, second: SecondCohort, output: &mut Output, job: &Job
     Ok(())
 }
 
-fn validate(model: &Model, outcome: &Outcome, patients: &Patients, output: &mut Output) {
+fn validate(
+    model: &Model,
+    outcome: &Outcome,
+    patients: &Patients,
+    output: &mut Output,
+    job: &Job,
+) -> Result<()> {
     let cohort = &outcome.cohort;
     let risks = cohort.gather(&patients.prediction.risks);
-    let concordance = concordance_interval(cohort, &risks, false);
-    let about_second =
-        |notice: Notice| Notice { text: format!("Second cohort: {}", notice.text), ..notice };
-    output.notices.extend(outcome.notices().into_iter().map(about_second));
+    let concordance = concordance_interval(cohort, &risks, false, job)?;
+    output.notices.extend(outcome.notices_as_second());
     if concordance.value.is_nan() {
-        return output.notices.push(Notice::warning(
+        output.notices.push(Notice::warning(
             "No patient of the second cohort is known to have outlived another, so its risks \
              could not be checked.",
         ));
+        return Ok(());
     }
     output.headline += &format!(
         " In a second cohort of {} it was {}.",
@@ -82,4 +87,5 @@ fn validate(model: &Model, outcome: &Outcome, patients: &Patients, output: &mut 
         outcome.endpoint.time,
         outcome.endpoint.event
     );
+    Ok(())
 }

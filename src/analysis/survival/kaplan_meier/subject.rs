@@ -15,9 +15,8 @@ use crate::analysis::survival::variable::{find_genes, refuse_spoilt_numbers};
 use crate::data::option::{AnyColumn, GeneId};
 use crate::data::{Notice, SampleColumn, words};
 use crate::error::{Result, refuse};
-use crate::math::moments;
 use crate::prepare::Prepared;
-use crate::stats::survival::Cohort;
+use crate::stats::survival::{Cohort, Signature};
 
 const MOST_GROUPS: usize = 12;
 
@@ -156,20 +155,10 @@ fn score(
     if let Some(&gene) = up.iter().find(|gene| down.contains(gene)) {
         refuse!("{} both raises and lowers the score. Remove it from one list.", ids[gene]);
     }
-    let (mut totals, mut constant) = (vec![[0.0; 2]; values.columns()], Vec::new());
+    let (mut signature, mut constant) = (Signature::new(values.columns()), Vec::new());
     for (&gene, sign) in up.iter().map(|gene| (gene, 1.0)).chain(down.iter().map(|g| (g, -1.0))) {
-        let mut present = patients.gather(values.row(gene));
-        present.retain(|value| value.is_finite());
-        let (mean, sd) = (moments::mean(&present), moments::variance(&present).sqrt());
-        if !(sd.is_normal() && sd > 1e-11 * mean.abs()) {
+        if !signature.add(values.row(gene), sign, patients) {
             constant.push(&ids[gene]);
-            continue;
-        }
-        for ([total, count], value) in totals.iter_mut().zip(values.row(gene)) {
-            if value.is_finite() {
-                *total += sign * (value - mean) / sd;
-                *count += 1.0;
-            }
         }
     }
     let used = words::counted(up.len() + down.len() - constant.len(), "gene");
@@ -187,6 +176,6 @@ fn score(
         output.methods += &format!(", with the sign reversed for {}", names(down));
     }
     output.methods += ".";
-    let row = totals.iter().map(|[total, count]| total / count).collect();
-    Ok(Measure::new("score", format!("Score (mean z-score of {used})"), row, patients))
+    let axis = format!("Score (mean z-score of {used})");
+    Ok(Measure::new("score", axis, signature.scores(), patients))
 }

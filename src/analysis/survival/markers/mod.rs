@@ -114,10 +114,17 @@ impl Markers {
         let findings = &chosen.findings;
         let notes: Vec<&str> = (0..genes.len()).map(|gene| chosen.note(study, gene)).collect();
         let link = format!("{} by {}", outcome.name(), self.split.phrase());
+        let order = findings.order();
+        // Each of these visits every gene, and neither can be shared out further.
+        let (table, figures) = rayon::join(
+            || chosen.table(study, &order, &screens[1..], &notes),
+            || self.figures(study, chosen, &order, job),
+        );
         let mut output = Output {
             headline: findings.headline(&link, self.split.group()),
             summary: [findings.summary(), outcome.summary()].concat(),
-            tables: vec![chosen.table(study, &screens[1..], &notes)],
+            tables: vec![table],
+            figures: figures?,
             notices: [outcome.notices(), notices_of(genes, &notes)].concat(),
             references: vec![
                 text::PETO,
@@ -150,25 +157,39 @@ impl Markers {
             )),
             Splitting::Symmetric | Splitting::Median => {}
         }
+        if findings.tested() > 0 {
+            Overlap::new(screens, &study.shapes).add_to(&mut output);
+        }
+        Ok(output)
+    }
+
+    fn figures(
+        &self,
+        study: &Study,
+        chosen: &Screen,
+        order: &[usize],
+        job: &Job,
+    ) -> Result<Vec<Figure>> {
+        let findings = &chosen.findings;
         if findings.tested() == 0 {
-            return Ok(output);
+            return Ok(Vec::new());
         }
         let caption = format!(
             "Each point is a gene. To the right, patients with {} fare worse. A triangle on the \
              edge is a gene whose hazard ratio is zero or infinite.",
             self.split.group()
         );
-        let volcano = findings.volcano(genes, "Hazard ratio (log₂)");
-        output.figures.push(Figure::new("volcano", "Hazard ratio and evidence", &caption, volcano));
-        output.figures.push(p_value_histogram(&findings.p_values, "Genes"));
-        let top = findings.order()[0];
-        for mut figure in chosen.detail(study, top, job)?.figures {
+        let volcano = findings.volcano(&study.data.expression.genes, "Hazard ratio (log₂)");
+        let mut figures = vec![
+            Figure::new("volcano", "Hazard ratio and evidence", &caption, volcano),
+            p_value_histogram(&findings.p_values, "Genes"),
+        ];
+        for mut figure in chosen.detail(study, order[0], job)?.figures {
             figure.name = format!("top-gene-{}", figure.name);
             figure.caption +=
-                &format!(" This gene has the smallest p-value. {}", findings.verdict(top));
-            output.figures.push(figure);
+                &format!(" This gene has the smallest p-value. {}", findings.verdict(order[0]));
+            figures.push(figure);
         }
-        Overlap::new(screens, &study.shapes).add_to(&mut output);
-        Ok(output)
+        Ok(figures)
     }
 }

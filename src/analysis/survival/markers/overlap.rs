@@ -1,13 +1,13 @@
 //! How the markers of the splits overlap, and what shapes they have.
 
-use std::cmp::Reverse;
-
 use super::screen::Screen;
 use crate::analysis::Output;
+use crate::analysis::shapes::{shape_column, title};
 use crate::analysis::survival::findings::Findings;
-use crate::analysis::survival::text::{LEVEL, capitalized, counts, decimals};
+use crate::analysis::survival::text::{LEVEL, counts, decimals};
 use crate::data::{Column, Notice, RowKind, Table, words};
 use crate::figure::{Axis, AxisScale, Color, Figure, Layer, Link, Marks, Plot};
+use crate::math::order;
 use crate::stats::shape::{GeneShape, Shape};
 
 const MOST_COMBINATIONS: usize = 12;
@@ -111,10 +111,9 @@ impl<'a> Overlap<'a> {
             .flat_map(|screen| Shape::ALL.map(|shape| (screen, shape)))
             .collect();
         let count = |row: usize, passes| self.of_shape(rows[row].1, &rows[row].0.findings, passes);
-        let codes = rows.iter().map(|row| Some(row.1 as usize));
         let mut columns = vec![
             Column::text("split", "Split", rows.iter().map(|row| row.0.split.name())),
-            Column::category("shape", "Shape", Shape::ALL.map(Shape::name), codes),
+            shape_column(rows.iter().map(|row| row.1)),
             counts("genes", "Genes", (0..rows.len()).map(|row| count(row, |_, _| true))),
         ];
         columns.extend(self.columns(rows.len(), &count));
@@ -134,14 +133,14 @@ impl<'a> Overlap<'a> {
 
     fn combinations(&self) -> Option<Figure> {
         let passes = self.thresholds[self.drawn].2;
-        let mut sizes = vec![0; 1 << self.screens.len()];
+        let mut sizes = vec![0_usize; 1 << self.screens.len()];
         for gene in 0..self.screens[0].findings.p_values.len() {
             let found =
                 self.screens.iter().map(|screen| usize::from(passes(&screen.findings, gene)));
             sizes[found.rev().fold(0, |bits, bit| 2 * bits + bit)] += 1;
         }
         let mut shown: Vec<usize> = (1..sizes.len()).filter(|&bits| sizes[bits] > 0).collect();
-        shown.sort_by_key(|&bits| Reverse(sizes[bits]));
+        order::arrange(&mut shown, &|a, b| sizes[b].cmp(&sizes[a]));
         shown.truncate(MOST_COMBINATIONS);
         let names = shown.iter().map(|bits| {
             let members = self.screens.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
@@ -174,7 +173,7 @@ impl<'a> Overlap<'a> {
             text.push(words::count(all));
         }
         layers.push(Layer::new(Marks::TextColumn { heading: "Out of".into(), text }, Color::Ink));
-        let names = Shape::ALL.map(|shape| capitalized(shape.name()));
+        let names = Shape::ALL.map(title);
         let caption = format!("The markers of the chosen split, by their shape.{}", self.caveat());
         let plot = Plot::new(self.count_axis(), Axis::categories("", names), layers);
         Figure::new("by-shape", "Markers by shape", &caption, plot)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::rule::Splitting;
 use crate::analysis::Detail;
 use crate::analysis::parts::annotation::pick;
+use crate::analysis::shapes::shape_column;
 use crate::analysis::survival::curves::Curves;
 use crate::analysis::survival::findings::{Findings, Threshold};
 use crate::analysis::survival::groups::{Groups, Label};
@@ -16,9 +17,8 @@ use crate::data::NumberStyle::{Decimal, Integer, PValue};
 use crate::data::{Column, RowKind, Table};
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::tail::chi_square_upper;
 use crate::prepare::Prepared;
-use crate::stats::shape::{GeneShape, Shape};
+use crate::stats::shape::GeneShape;
 use crate::stats::survival::{Marker, NoSplit, Split, screen_markers, shuffle_gene};
 
 pub struct Study {
@@ -64,16 +64,16 @@ impl Screen {
         }
     }
 
-    pub fn table(&self, study: &Study, others: &[Self], notes: &[&str]) -> Table {
-        let order = self.findings.order();
-        let markers = || order.iter().map(|&gene| self.markers[gene].as_ref().ok());
+    /// Of the genes in `order`.
+    pub fn table(&self, study: &Study, order: &[usize], others: &[Self], notes: &[&str]) -> Table {
+        let in_order: Vec<_> = order.iter().map(|&gene| self.markers[gene].ok()).collect();
+        let markers = || in_order.iter().map(Option::as_ref);
         let numbers = |name: &str, label: &str, style, value: fn(&Marker) -> f64| {
             Column::numbers(name, label, style, markers().map(|m| m.map_or(f64::NAN, value)))
         };
-        let mut columns = vec![Column::genes(pick(&study.data.expression.genes, &order))];
+        let mut columns = vec![Column::genes(pick(&study.data.expression.genes, order))];
         if !study.shapes.is_empty() {
-            let codes = order.iter().map(|&gene| Some(study.shapes[gene].shape as usize));
-            columns.push(Column::category("shape", "Shape", Shape::ALL.map(Shape::name), codes));
+            columns.push(shape_column(order.iter().map(|&gene| study.shapes[gene].shape)));
         }
         let kinds = markers().map(|marker| match (self.split, marker?.split) {
             (Splitting::Random, _) => Some(2),
@@ -85,12 +85,12 @@ impl Screen {
         let help = "Above 1, the group named first in the comparison fares worse.";
         let ratios: Vec<_> = ratios.collect();
         columns.extend(estimate_columns(["hazard_ratio", "Hazard ratio", help], Decimal, &ratios));
-        columns.extend(self.findings.columns(&order));
+        columns.extend(self.findings.columns(order));
         columns.extend([
             numbers("chisq", "Chi-square", Decimal, |marker| marker.test.chi_square())
                 .with_help("The log-rank statistic, as in R's survdiff."),
             numbers("p_chisq", "p by chi-square", PValue, |marker| {
-                chi_square_upper(marker.test.chi_square(), 1.0)
+                marker.test.asymptotic_p_value()
             })
             .with_help(
                 "As in R's survdiff, for comparison only. It is too small when a group is small \
@@ -103,7 +103,7 @@ impl Screen {
             {
                 let (name, label) = (format!("{kind}_{name}"), format!("{kind}, {title}"));
                 columns.push(
-                    Column::numbers(&name, &label, PValue, pick(values, &order))
+                    Column::numbers(&name, &label, PValue, pick(values, order))
                         .with_help("Empty if this rule cannot split the gene."),
                 );
             }
@@ -129,7 +129,7 @@ impl Screen {
                 .with_help("In that group."),
             numbers("expected", "Expected", Decimal, |marker| marker.test.expected)
                 .with_help("The events to expect in that group if the gene did not matter."),
-            Column::text("note", "Note", pick(notes, &order)),
+            Column::text("note", "Note", pick(notes, order)),
         ]);
         Table::new("results", "Genes", RowKind::Genes, columns)
     }

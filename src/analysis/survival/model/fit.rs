@@ -67,13 +67,12 @@ impl Term {
 impl Fit {
     pub fn of(patients: &Patients, job: &Job) -> Result<Self> {
         let Patients { cohort, variables, .. } = patients;
-        let model = CoxModel::fit(cohort, rows_of(variables).into_iter());
+        let model = CoxModel::fit(cohort, &rows_of(variables));
         let check = model.converged().then(|| HazardsCheck::of(model.clone(), cohort));
         let trend = |terms| check.as_ref().and_then(|check| check.test(terms));
         let (mut terms, mut trends) = (Vec::new(), Vec::new());
         for variable in variables.iter().filter(|variable| !variable.rows.is_empty()) {
-            let (first, alone) =
-                (terms.len(), CoxModel::fit(cohort, rows_of([variable]).into_iter()));
+            let (first, alone) = (terms.len(), CoxModel::fit(cohort, &rows_of([variable])));
             for (index, (contrast, step)) in variable.contrasts(cohort).into_iter().enumerate() {
                 terms.push(Term {
                     name: variable.name.clone(),

@@ -110,7 +110,7 @@ impl Analysis for ChosenModel {
         };
         output.summary.push(SummaryValue::new("log_likelihood", fit.model.log_likelihood()));
         output.summary.push(SummaryValue::new("p_proportional_hazards", fit.hazards_p_value()));
-        let clinical = CoxModel::fit(&patients.cohort, rows_of(patients.covariates()).into_iter());
+        let clinical = CoxModel::fit(&patients.cohort, &rows_of(patients.covariates()));
         add_likelihood_ratio(&patients, &fit, &clinical, &mut output);
         validation::add(data, &patients, &fit, &mut output, &job.stage("Cross-validating", 0.6))?;
         if let Some(second) = self.second.load(context, &job.part(0.3))? {

@@ -199,9 +199,7 @@ fn add_curves(
     output: &mut Output,
     job: &Job,
 ) -> Result<()> {
-    let about_second =
-        |notice: Notice| Notice { text: format!("Second cohort: {}", notice.text), ..notice };
-    output.notices.extend(outcome.notices().into_iter().map(about_second));
+    output.notices.extend(outcome.notices_as_second());
     let groups = measure.parted(&Split::Above(cut).into());
     if groups.groups.is_empty() {
         return Ok(());

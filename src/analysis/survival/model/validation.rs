@@ -45,8 +45,7 @@ pub fn add(
     for (name, rows) in
         names.iter().zip([rows_of(&patients.variables), rows_of(patients.covariates())])
     {
-        let apparent =
-            Concordance::of(cohort, CoxModel::fit(cohort, rows.iter().copied()).predictor());
+        let apparent = Concordance::of(cohort, CoxModel::fit(cohort, &rows).predictor());
         let held_out = CrossValidation::of(cohort, &rows, &job.part(1.0 / names.len() as f64))?;
         models.push(Judged { name, apparent: apparent.index(), held_out });
     }

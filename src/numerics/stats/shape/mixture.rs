@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use wide::f64x4;
 
+use super::BIMODAL_INDEX;
 use super::curve::{invert, normal_density};
 use crate::math::tail::normal_upper;
 use crate::math::{lanes, moments, order};
@@ -107,6 +108,38 @@ impl MixtureFitter {
             high_share: mode.share,
             log_likelihood,
         }
+    }
+
+    /// The lowest and highest cut of any mixture that [`Self::fit`] could reach with a bimodal
+    /// index. `None` if it could reach none.
+    ///
+    /// Such an index needs modes that explain a share `B` of the variance, and a mode of a given
+    /// share explains most if it takes the outermost points. That bounds the shares `p` and `q` of
+    /// the high and the low mode. As `ln(q / p) <= (q - p) / √(pq)` and `B <= 1`, the standardised
+    /// cut is then at most `(q - p) (1 / (2 √(pq)) + (1 - B) / √B)`, which falls as `p` rises.
+    pub fn cut_bounds(&mut self, sorted: &[f64], mean: f64, sd: f64) -> Option<[f64; 2]> {
+        const SQUARE: f64 = BIMODAL_INDEX * BIMODAL_INDEX;
+        const EXPLAINED: f64 = SQUARE / (1.0 + SQUARE) - 1e-6;
+        self.condense(sorted, mean, sd);
+        // Between two points, the low mode's moment comes closest to enough at one of the ends.
+        let (mut share, mut moment, mut low_shares) = (0.0, 0.0, None);
+        let mut was_enough = false;
+        for (&z, &weight) in self.points.iter().zip(&self.weights) {
+            let before = share;
+            (share, moment) = (share + weight, moment + weight * z);
+            let is_enough =
+                share < 1.0 - 1e-9 && moment * moment > EXPLAINED * share * (1.0 - share);
+            if is_enough || was_enough {
+                low_shares.get_or_insert([before, share])[1] = share;
+            }
+            was_enough = is_enough;
+        }
+        let reach = |smaller: f64| {
+            let p = smaller.clamp(0.0, 0.5);
+            let factor = 0.5 / (p * (1.0 - p)).sqrt() + (1.0 - EXPLAINED) / EXPLAINED.sqrt();
+            sd * (1.0 - 2.0 * p) * factor
+        };
+        low_shares.map(|[least, most]: [f64; 2]| [mean - reach(least), mean + reach(1.0 - most)])
     }
 
     /// Replaces each narrow bin of values by the two points that have the same first three

@@ -3,7 +3,6 @@
 //! Every draw is refitted, so the distance does not depend on a family's parameters, except
 //! slightly on the gamma shape. Once scaled it hardly depends on the number of values either.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::PI;
 
 use rand_distr::{Distribution, Exp1, Gamma, StandardNormal};
@@ -25,7 +24,7 @@ const SHARED_SIZES: [usize; 8] = [32, 48, 64, 96, 128, 192, 256, 512];
 const BEYOND_ALL_DRAWS: f64 = 2.2;
 
 /// What a table is drawn from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Law {
     Normal,
     Cauchy,
@@ -47,7 +46,7 @@ impl Law {
 
 /// Sorted scaled distances, by law and number of values.
 #[derive(Default)]
-pub struct NullTables(BTreeMap<(Law, usize), Vec<f64>>);
+pub struct NullTables(Vec<((Law, usize), Vec<f64>)>);
 
 impl NullTables {
     /// Draws the tables still lacking to judge each `(law, number of values, distance)`.
@@ -56,17 +55,18 @@ impl NullTables {
         tests: impl Iterator<Item = (Law, usize, f64)>,
         job: &Job,
     ) -> Result<()> {
-        let mut lacking = BTreeSet::new();
+        let mut lacking = Vec::new();
         for (law, count, distance) in tests {
-            if scaled(distance, count) < BEYOND_ALL_DRAWS {
-                lacking.insert((law, table_size(count)));
+            let key = (law, table_size(count));
+            if scaled(distance, count) < BEYOND_ALL_DRAWS && !lacking.contains(&key) {
+                lacking.push(key);
             }
         }
-        lacking.retain(|key| !self.0.contains_key(key));
+        lacking.retain(|&key| self.table(key).is_none());
         let work: usize = lacking.iter().map(|(_, size)| size).sum();
         for (law, size) in lacking {
             let table = draw_table(law, size, &job.part(size as f64 / work as f64))?;
-            self.0.insert((law, size), table);
+            self.0.push(((law, size), table));
         }
         job.advance(if work == 0 { 1.0 } else { 0.0 })
     }
@@ -81,12 +81,16 @@ impl NullTables {
         let observed = scaled(distance, count);
         let as_far = if observed < BEYOND_ALL_DRAWS {
             // With few values many draws have the same distance, and rounding must not part them.
-            let table = &self.0[&(law, table_size(count))];
+            let table = self.table((law, table_size(count))).expect("the test was prepared");
             DRAWS - table.partition_point(|&drawn| drawn < observed - 1e-9)
         } else {
             0
         };
         (as_far + 1) as f64 / (DRAWS + 1) as f64
+    }
+
+    fn table(&self, key: (Law, usize)) -> Option<&[f64]> {
+        self.0.iter().find(|(own, _)| *own == key).map(|(_, table)| &table[..])
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::math::order;
+
 /// Times closer than this, as a share of the mean time, differ by rounding alone.
 const SAME_TIME: f64 = 1.5e-8;
 
@@ -46,7 +48,7 @@ impl Cohort {
         let mut samples: Vec<usize> = (0..times.len())
             .filter(|&sample| times[sample].is_finite() && !events[sample].is_nan())
             .collect();
-        samples.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
+        order::arrange(&mut samples, &|a, b| times[a].total_cmp(&times[b]));
         let total: f64 = samples.iter().map(|&sample| times[sample].abs()).sum();
         let tolerance = SAME_TIME * total / samples.len() as f64;
         let tied = samples.chunk_by(|&a, &b| times[b] - times[a] <= tolerance);
@@ -122,16 +124,18 @@ impl Cohort {
     }
 
     fn in_order(patients: impl Iterator<Item = (usize, f64, bool, usize)>) -> Self {
-        let mut patients: Vec<_> = patients.collect();
-        patients.sort_by(|a, b| {
+        let patients: Vec<_> = patients.collect();
+        let mut order = Vec::from_iter(0..patients.len());
+        order::arrange(&mut order, &|a, b| {
+            let (a, b) = (patients[a], patients[b]);
             a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(b.2.cmp(&a.2)).then(a.3.cmp(&b.3))
         });
         let mut cohort = Self::default();
-        cohort.fill(patients.into_iter());
+        cohort.fill(order.into_iter().map(|at| patients[at]));
         cohort
     }
 
-    fn subset_into(&self, keep: impl Fn(usize) -> bool, subset: &mut Self) {
+    pub(super) fn subset_into(&self, keep: impl Fn(usize) -> bool, subset: &mut Self) {
         let kept = (0..self.len()).filter(|&at| keep(at));
         subset.fill(
             kept.map(|at| (self.strata[at], self.times[at], self.events[at], self.samples[at])),

@@ -36,12 +36,7 @@ impl Concordance {
                 pairs += 1.0;
             }
         }
-        let reach = Z_95 * dot(&influences, &influences).sqrt() / pairs;
-        Estimate {
-            value,
-            low: (value - reach).clamp(0.0, 1.0),
-            high: (value + reach).clamp(0.0, 1.0),
-        }
+        Estimate::of_share(value, Z_95 * dot(&influences, &influences).sqrt() / pairs)
     }
 
     /// From 0 to 1, where chance gives 0.5. NaN if no pair has a known order.

@@ -34,7 +34,7 @@ pub fn screen_cox(
     covariates: &[&[f64]],
     job: &Job,
 ) -> Result<Vec<std::result::Result<GeneCox, NoEstimate>>> {
-    let without_gene = CoxModel::fit(cohort, covariates.iter().copied());
+    let without_gene = CoxModel::fit(cohort, covariates);
     let start = if without_gene.converged() { without_gene.weights() } else { Vec::new() };
     let scratch = || {
         let anew = CoxModel::new(covariates.len() + 1, LAST_STEP);

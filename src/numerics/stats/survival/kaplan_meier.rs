@@ -13,6 +13,13 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    /// With an interval that extends by `reach` to each side, but not beyond 0 and 1.
+    pub(super) fn of_share(value: f64, reach: f64) -> Self {
+        Self { value, low: (value - reach).clamp(0.0, 1.0), high: (value + reach).clamp(0.0, 1.0) }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct KaplanMeier {
     /// The times at which the curve steps down.

@@ -3,7 +3,7 @@
 use super::{Cohort, RiskSet};
 use crate::math::cholesky::Cholesky;
 use crate::math::moments::dot;
-use crate::math::tail::chi_square_upper;
+use crate::math::tail::{chi_square_upper, normal_upper};
 
 /// Replaces the contents of `scores` by each patient's events less the cumulative hazard at their
 /// time. The scores of a group add up to its observed minus expected events.
@@ -33,19 +33,21 @@ pub struct LogRank {
 impl LogRank {
     /// `is_member` takes a patient's position. `cohort` has no strata.
     pub fn of(cohort: &Cohort, is_member: impl Fn(usize) -> bool) -> Self {
-        let count =
-            |positions: std::ops::Range<usize>| positions.filter(|&at| is_member(at)).count();
-        let (mut test, mut counted_from) = (Self::default(), cohort.len());
+        let mut members_from = Vec::new();
+        count_members(cohort.len(), is_member, &mut members_from);
+        Self::of_counts(cohort, &members_from)
+    }
+
+    /// From the result of [`count_members`].
+    pub(super) fn of_counts(cohort: &Cohort, members_from: &[u32]) -> Self {
+        let mut test = Self { size: members_from[0] as usize, ..Self::default() };
         for set in cohort.risk_sets().iter().rev() {
-            let observed = count(set.with_event());
-            test.size += observed + count(set.first + set.events..counted_from);
-            test.observed += observed;
-            counted_from = set.first;
-            let share = test.size as f64 / set.at_risk() as f64;
+            let members = members_from[set.first];
+            test.observed += (members - members_from[set.first + set.events]) as usize;
+            let share = f64::from(members) / set.at_risk() as f64;
             test.expected += share * set.events as f64;
             test.variance += share * (1.0 - share) * variance_weight(set);
         }
-        test.size += count(0..counted_from);
         test
     }
 
@@ -58,9 +60,29 @@ impl LogRank {
     pub fn chi_square(&self) -> f64 {
         if self.variance > 0.0 { self.excess().powi(2) / self.variance } else { f64::NAN }
     }
+
+    /// By the chi-square law, which is too small for a small group.
+    pub fn asymptotic_p_value(&self) -> f64 {
+        2.0 * normal_upper(self.chi_square().sqrt())
+    }
 }
 
-fn variance_weight(set: &RiskSet) -> f64 {
+/// Fills `into` with the number of members from each position on, the end included.
+pub(super) fn count_members(
+    patients: usize,
+    is_member: impl Fn(usize) -> bool,
+    into: &mut Vec<u32>,
+) {
+    into.resize(patients + 1, 0);
+    into[patients] = 0;
+    let mut members = 0;
+    for (at, count) in into[..patients].iter_mut().enumerate().rev() {
+        members += u32::from(is_member(at));
+        *count = members;
+    }
+}
+
+pub(super) fn variance_weight(set: &RiskSet) -> f64 {
     set.events as f64 * set.survivors().len() as f64 / (set.at_risk() - 1).max(1) as f64
 }
 

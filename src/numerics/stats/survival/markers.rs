@@ -3,7 +3,8 @@
 use rand::seq::SliceRandom;
 
 use super::best_cut::{CutSearch, MaximumLaw};
-use super::{Coefficient, Cohort, Cut, Gatherer, LogRank, NoEstimate, ScoreLaw, SingleCox, Split};
+use super::two_groups::TwoGroups;
+use super::{Coefficient, Cohort, Cut, Gatherer, LogRank, NoEstimate, ScoreLaw, Split};
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::Matrix;
@@ -89,7 +90,7 @@ struct Scratch {
     /// For a gene with missing values.
     partial: ScoreLaw,
     search: CutSearch,
-    cox: SingleCox,
+    groups: TwoGroups,
     buffer: Vec<f64>,
 }
 
@@ -100,7 +101,7 @@ impl Screen<'_> {
         row: &[f64],
         scratch: &mut Scratch,
     ) -> std::result::Result<Marker, NoSplit> {
-        let Scratch { gatherer, whole, partial, search, cox, buffer } = scratch;
+        let Scratch { gatherer, whole, partial, search, groups, buffer } = scratch;
         let (cohort, values) = gatherer.gather(self.cohort, row);
         let law = if cohort.len() == self.cohort.len() {
             &mut *whole
@@ -117,8 +118,7 @@ impl Screen<'_> {
             None => Cut::Median.split(values, buffer).and_then(|_| search.run(law, values)),
         };
         let split = split.ok_or(NoSplit::NoCut)?;
-        values.iter_mut().for_each(|value| *value = f64::from(split.contains(*value)));
-        let test = LogRank::of(cohort, |at| values[at] > 0.0);
+        let test = groups.test(cohort, values, split);
         if test.chi_square().is_nan() {
             return Err(NoSplit::NoComparison);
         }
@@ -131,7 +131,7 @@ impl Screen<'_> {
             patients: cohort.len(),
             test,
             p_value,
-            coefficient: cox.fit(cohort, values),
+            coefficient: groups.coefficient(cohort, &test),
         })
     }
 }

@@ -17,9 +17,11 @@ mod permutation;
 mod proportional;
 mod ranking;
 mod risk_sums;
+mod signature;
 mod single_cox;
 mod split;
 mod sums;
+mod two_groups;
 mod validation;
 
 pub use best_cut::BEST_CUT_DRAWS;
@@ -33,8 +35,10 @@ pub use log_rank::{GroupsTest, LogRank, log_rank_scores};
 pub use markers::{Marker, NoSplit, SplitRule, screen_markers, shuffle_gene};
 pub use permutation::ScoreLaw;
 pub use proportional::{HazardsCheck, Trend};
+pub use signature::Signature;
 pub use single_cox::{Coefficient, NoEstimate, SingleCox};
-pub use split::{Cut, Split, TAIL};
+pub use split::{Cut, Split, TAIL, clear_of_values};
+pub use two_groups::log_rank_by_cut;
 pub use validation::{CrossValidation, FOLDS, REPEATS};
 
 /// A 95% interval reaches this many standard errors to each side.

@@ -98,34 +98,14 @@ impl SingleCox {
             _ => return Err(NoEstimate::Separation),
         }
         let start = (guess / scale).clamp(-1.0, 1.0);
-        let coefficient = self.search(cohort, start, last_cube).ok_or(NoEstimate::NotConverged)?;
-        Ok(coefficient.per(scale))
-    }
-
-    /// Halley's method on the score, which only falls, within the bracket that its signs give.
-    fn search(&mut self, cohort: &Cohort, start: f64, last_cube: f64) -> Option<Coefficient> {
-        let (mut value, mut low, mut high) = (start, f64::NEG_INFINITY, f64::INFINITY);
-        for _ in 0..MOST_STEPS {
+        let found = maximize(start, last_cube, &mut |value| {
             self.weigh(value);
-            let [score, information, slope] = self.derivatives(cohort);
-            let newton = score / information;
-            let step = newton / (1.0 + newton * slope / (2.0 * information)).clamp(0.5, 2.0);
-            let is_last =
-                step.abs() < LAST_STEP || (step * step * step).abs() < last_cube * value.abs();
-            if is_last && information > 0.0 {
-                let standard_error = (information + slope * step).sqrt().recip();
-                let is_exact =
-                    extremes(&self.standardized).iter().all(|x| LOG_HAZARDS.contains(&(x * value)));
-                return is_exact.then_some(Coefficient { value: value + step, standard_error });
-            }
-            *(if score > 0.0 { &mut low } else { &mut high }) = value;
-            let reach = 1.0 + value.abs();
-            value += step.clamp(-reach, reach);
-            if !(low < value && value < high) {
-                value = low.midpoint(high);
-            }
-        }
-        None
+            self.derivatives(cohort)
+        });
+        let is_exact = |found: &Coefficient| {
+            extremes(&self.standardized).iter().all(|x| LOG_HAZARDS.contains(&(x * found.value)))
+        };
+        Ok(found.filter(is_exact).ok_or(NoEstimate::NotConverged)?.per(scale))
     }
 
     fn weigh(&mut self, coefficient: f64) {
@@ -178,13 +158,46 @@ impl SingleCox {
     }
 }
 
+/// Halley's method on the score, which only falls, within the bracket that its signs give.
+/// `derivatives` gives the score, the information and the slope of the information.
+pub(super) fn maximize(
+    start: f64,
+    last_cube: f64,
+    derivatives: &mut dyn FnMut(f64) -> [f64; 3],
+) -> Option<Coefficient> {
+    let (mut value, mut low, mut high) = (start, f64::NEG_INFINITY, f64::INFINITY);
+    for _ in 0..MOST_STEPS {
+        let [score, information, slope] = derivatives(value);
+        let newton = score / information;
+        let step = newton / (1.0 + newton * slope / (2.0 * information)).clamp(0.5, 2.0);
+        let is_last =
+            step.abs() < LAST_STEP || (step * step * step).abs() < last_cube * value.abs();
+        if is_last && information > 0.0 {
+            let standard_error = (information + slope * step).sqrt().recip();
+            return Some(Coefficient { value: value + step, standard_error });
+        }
+        *(if score > 0.0 { &mut low } else { &mut high }) = value;
+        let reach = 1.0 + value.abs();
+        value += step.clamp(-reach, reach);
+        if !(low < value && value < high) {
+            value = low.midpoint(high);
+        }
+    }
+    None
+}
+
 /// Gives `values` mean 0 and standard deviation 1, and returns what it multiplied them by: zero
 /// for values that are constant but for rounding.
 pub(super) fn standardize(values: &mut [f64]) -> f64 {
     let (mean, sd) = (moments::mean(values), moments::variance(values).sqrt());
-    let scale = if sd.is_normal() && sd > 1e-11 * mean.abs() { sd.recip() } else { 0.0 };
+    let scale = if varies(mean, sd) { sd.recip() } else { 0.0 };
     values.iter_mut().for_each(|value| *value = (*value - mean) * scale);
     scale
+}
+
+/// By more than rounding.
+pub(super) fn varies(mean: f64, sd: f64) -> bool {
+    sd.is_normal() && sd > 1e-11 * mean.abs()
 }
 
 /// Whether every event befalls a patient with the largest `sign * value` of those at risk.

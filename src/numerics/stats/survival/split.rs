@@ -1,5 +1,6 @@
 //! Ways to part patients into two groups by one gene's values.
 
+use super::sums::extremes;
 use crate::stats::shape::{GeneShape, Shape};
 
 /// The share of patients in each tail.
@@ -53,18 +54,39 @@ impl Cut {
 
     /// `values` holds no NaN. Equal values stay in one group. `None` if all fall on one side.
     pub fn split(self, values: &[f64], scratch: &mut Vec<f64>) -> Option<Split> {
-        let &first = values.first()?;
-        let (lowest, highest) = values.iter().fold((first, first), |(low, high), &x| {
-            (if x < low { x } else { low }, if x > high { x } else { high })
-        });
+        values.clone_into(scratch);
+        self.place(values, extremes(values), &mut |rank| {
+            let (_, &mut value, larger) = scratch.select_nth_unstable_by(rank, f64::total_cmp);
+            [value, extremes(larger)[0]]
+        })
+    }
+
+    /// As [`Cut::split`].
+    pub(super) fn split_sorted(self, sorted: &[f64]) -> Option<Split> {
+        self.place(sorted, [*sorted.first()?, *sorted.last()?], &mut |rank| {
+            [sorted[rank], sorted.get(rank + 1).copied().unwrap_or(f64::INFINITY)]
+        })
+    }
+
+    /// `ranked` gives the value at a rank and the next, which is infinite after the last.
+    fn place(
+        self,
+        values: &[f64],
+        [lowest, highest]: [f64; 2],
+        ranked: &mut dyn FnMut(usize) -> [f64; 2],
+    ) -> Option<Split> {
         // Normalisation leaves rounding noise in a gene that was constant.
-        if highest - lowest <= 1e-11 * highest.abs() {
+        if values.is_empty() || highest - lowest <= 1e-11 * highest.abs() {
             return None;
         }
-        values.clone_into(scratch);
-        let mut at_share = |share: f64| match select_quantile(scratch, share) {
-            cut if cut < highest => cut,
-            _ => values.iter().copied().filter(|&x| x < highest).fold(lowest, f64::max),
+        let mut at_share = |share: f64| {
+            let position = share * (values.len() - 1) as f64;
+            let [below, above] = ranked(position as usize);
+            match below + position.fract() * (above - below) {
+                cut if cut < above => cut,
+                _ if below < highest => below,
+                _ => values.iter().copied().filter(|&x| x < highest).fold(lowest, f64::max),
+            }
         };
         Some(match self {
             Self::LowerTail => Split::Above(at_share(TAIL)),
@@ -89,11 +111,8 @@ impl Split {
     }
 }
 
-/// [`crate::math::order::quantile`] of values that are not sorted. It reorders them.
-fn select_quantile(values: &mut [f64], share: f64) -> f64 {
-    let position = share * (values.len() - 1) as f64;
-    let (_, &mut below, larger) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
-    let above = larger.iter().fold(f64::INFINITY, |least, &x| if x < least { x } else { least });
-    let cut = below + position.fract() * (above - below);
-    if cut < above { cut } else { below }
+/// `cut`, moved halfway to the next value of `row` among `samples`. NaN if there is none above it.
+pub fn clear_of_values(cut: f64, row: &[f64], samples: &[usize]) -> f64 {
+    let above = samples.iter().map(|&sample| row[sample]).filter(|&value| value > cut);
+    cut.midpoint(above.fold(f64::NAN, f64::min))
 }

@@ -6,6 +6,7 @@ use super::{Cohort, Concordance, CoxModel};
 use crate::error::Result;
 use crate::job::{Job, Random};
 use crate::math::moments::mean;
+use crate::math::order::arrange;
 
 pub const FOLDS: usize = 5;
 pub const REPEATS: usize = 20;
@@ -51,7 +52,7 @@ impl CrossValidation {
 pub(super) fn deal(cohort: &Cohort, parts: usize, random: &mut Random) -> Vec<usize> {
     let mut order: Vec<usize> = (0..cohort.len()).collect();
     order.shuffle(random);
-    order.sort_by_key(|&at| cohort.events()[at]);
+    arrange(&mut order, &|a, b| cohort.events()[a].cmp(&cohort.events()[b]));
     let mut dealt = vec![0; cohort.len()];
     order.into_iter().enumerate().for_each(|(turn, at)| dealt[at] = turn % parts);
     dealt
@@ -61,7 +62,7 @@ fn run_once(cohort: &Cohort, rows: &[&[f64]], folds: &[usize]) -> (Concordance, 
     let (mut pairs, mut risks) = (Concordance::default(), vec![0.0; cohort.len()]);
     for fold in 0..FOLDS {
         let training = cohort.subset(|at| folds[at] != fold);
-        let weights = CoxModel::fit(&training, rows.iter().copied()).weights();
+        let weights = CoxModel::fit(&training, rows).weights();
         let held_out: Vec<usize> = (0..cohort.len()).filter(|&at| folds[at] == fold).collect();
         for (row, weight) in rows.iter().zip(weights) {
             let centre = mean(&training.gather(row));

@@ -76,9 +76,9 @@ impl Term {
 
 impl CoxModel {
     /// Each of `rows` is a term, with a value for each sample that is finite for the patients.
-    pub fn fit<'a>(cohort: &Cohort, rows: impl ExactSizeIterator<Item = &'a [f64]>) -> Self {
+    pub fn fit(cohort: &Cohort, rows: &[&[f64]]) -> Self {
         let mut model = Self::new(rows.len(), 0.0);
-        model.refit(cohort, rows, &[]);
+        model.refit(cohort, rows.iter().copied(), &[]);
         model
     }
 

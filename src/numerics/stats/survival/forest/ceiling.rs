@@ -1,8 +1,10 @@
-//! The largest log-rank statistic that any single cut of a gene could give.
+//! The largest log-rank statistic among many cuts of a gene.
 //!
 //! It costs a fraction of fitting the gene's shape, and shows that most genes need no fit.
 
-use crate::stats::survival::ranking::Ranking;
+use wide::f64x2;
+
+use crate::stats::survival::log_rank::variance_weight;
 use crate::stats::survival::{Cohort, log_rank_scores};
 
 /// A smaller variance is the rounding error of zero.
@@ -12,58 +14,50 @@ const LEAST_VARIANCE: f64 = 1e-9;
 ///
 /// A group's variance is the sum of `w s (1 - s)` over the event times, where `s` is its share of
 /// those at risk. Expanded, that is a sum over its members less a sum over its pairs of members.
+#[derive(Default)]
 pub struct Ceiling {
     scores: Vec<f64>,
-    /// For each patient, the sum of `w / n` up to their time, with `n` at risk.
-    single: Vec<f64>,
-    /// The same of `w / n²`, which is the term of any pair in which they come first.
-    paired: Vec<f64>,
-}
-
-/// The buffers for one gene after another.
-#[derive(Default)]
-pub struct Scan {
-    ranking: Ranking,
-    /// A Fenwick tree over positions, of the group's size and its sum of [`Ceiling::paired`].
-    sums: Vec<[f64; 2]>,
+    /// For each patient, the sums up to their time of `w / n` and of `w / n²`, with `n` at risk.
+    /// The first is their own term, and the second that of any pair in which they come first.
+    terms: Vec<[f64; 2]>,
+    /// A binary tree over positions. Each node has the number of members in its earlier half, and
+    /// the sum of their terms for pairs.
+    tree: Vec<f64x2>,
 }
 
 impl Ceiling {
     /// `cohort` has no strata.
-    pub fn new(cohort: &Cohort) -> Self {
-        let [mut scores, mut single, mut paired] = [(); 3].map(|()| vec![0.0; cohort.len()]);
-        log_rank_scores(cohort, &mut scores);
+    pub fn refit(&mut self, cohort: &Cohort) {
+        log_rank_scores(cohort, &mut self.scores);
+        self.terms.clear();
+        let mut sums = [0.0; 2];
         for set in cohort.risk_sets() {
-            let at_risk = set.at_risk() as f64;
-            let weight =
-                set.events as f64 * set.survivors().len() as f64 / (at_risk - 1.0).max(1.0);
-            single[set.first] = weight / at_risk;
-            paired[set.first] = weight / (at_risk * at_risk);
+            self.terms.resize(set.first, sums);
+            let (weight, at_risk) = (variance_weight(set), set.at_risk() as f64);
+            sums = [sums[0] + weight / at_risk, sums[1] + weight / (at_risk * at_risk)];
         }
-        for at in 1..cohort.len() {
-            single[at] += single[at - 1];
-            paired[at] += paired[at - 1];
-        }
-        Self { scores, single, paired }
+        self.terms.resize(cohort.len(), sums);
     }
 
-    /// `values` holds one for each patient of the cohort. Never below the true maximum.
-    pub fn of(&self, values: &[f64], Scan { ranking, sums }: &mut Scan) -> f64 {
-        ranking.sort(values);
-        sums.clear();
-        sums.resize(values.len(), [0.0; 2]);
+    /// Never below the statistic of any cut within one of the ranges `cuts`. `order` holds the
+    /// positions of the patients whose values are `sorted`.
+    pub fn of(&mut self, order: &[u32], sorted: &[f64], cuts: [[f64; 2]; 3]) -> f64 {
+        self.tree.clear();
+        self.tree.resize(order.len().next_power_of_two(), f64x2::ZERO);
+        let last_cut = cuts[0][1].max(cuts[1][1]).max(cuts[2][1]);
         let [mut size, mut excess, mut variance, mut largest] = [0.0; 4];
-        for equal in ranking.runs(values) {
-            for &at in equal {
-                let (at, paired) = (at as usize, self.paired[at as usize]);
-                let [earlier, with_earlier] = sum_before(sums, at);
-                let with_others = with_earlier + (size - earlier) * paired;
-                variance += self.single[at] - paired - 2.0 * with_others;
-                excess += self.scores[at];
-                size += 1.0;
-                insert(sums, at, paired);
+        for ((&at, &value), &next) in order.iter().zip(sorted).zip(&sorted[1..]) {
+            if value > last_cut {
+                break;
             }
-            if variance > LEAST_VARIANCE && excess * excess > largest * variance {
+            let [single, paired] = self.terms[at as usize];
+            let [earlier, with_earlier] = insert(&mut self.tree, at as usize, paired);
+            variance += single - paired - 2.0 * (with_earlier + (size - earlier) * paired);
+            excess += self.scores[at as usize];
+            size += 1.0;
+            let is_cut =
+                value < next && cuts.iter().any(|&[low, high]| low < next && value <= high);
+            if is_cut && variance > LEAST_VARIANCE && excess * excess > largest * variance {
                 largest = excess * excess / variance;
             }
         }
@@ -71,18 +65,17 @@ impl Ceiling {
     }
 }
 
-fn sum_before(sums: &[[f64; 2]], mut at: usize) -> [f64; 2] {
-    let mut total = [0.0; 2];
-    while at > 0 {
-        total = [total[0] + sums[at - 1][0], total[1] + sums[at - 1][1]];
-        at &= at - 1;
+/// Adds a member, and returns the number of earlier ones and the sum of their terms for pairs.
+fn insert(tree: &mut [f64x2], at: usize, paired: f64) -> [f64; 2] {
+    // Every path is equally long and has no branch, which a Fenwick tree cannot offer.
+    let own = f64x2::from([1.0, paired]);
+    let halves = [(f64x2::ZERO, own), (f64x2::ONE, f64x2::ZERO)];
+    let (mut node, mut earlier) = (tree.len() + at, f64x2::ZERO);
+    while node > 1 {
+        let (is_later, added) = halves[node % 2];
+        node /= 2;
+        earlier += tree[node] * is_later;
+        tree[node] += added;
     }
-    total
-}
-
-fn insert(sums: &mut [[f64; 2]], mut at: usize, paired: f64) {
-    while let Some(sum) = sums.get_mut(at) {
-        *sum = [sum[0] + 1.0, sum[1] + paired];
-        at |= at + 1;
-    }
+    earlier.to_array()
 }

@@ -52,22 +52,21 @@ pub fn compare(
 
     let values = selector.values;
     let training = Training { values, cohort: &train, horizons: &[horizon], settings };
-    let trees = settings.trees as f64;
-    let cost: f64 = Selection::ALL.iter().map(|&selection| selector.cost(selection) + trees).sum();
-    let accuracy = |selection: Selection| {
-        let choosing = job.part(selector.cost(selection) / cost);
-        let genes = selector.choose(selection, &train, repeat, &choosing)?;
+    let choosing: f64 = Selection::ALL.iter().map(|&selection| selector.cost(selection)).sum();
+    let choosing = choosing / (choosing + (Selection::ALL.len() * settings.trees) as f64);
+    let chosen = selector.choose_each(&Selection::ALL, &train, repeat, &job.part(choosing))?;
+    let each = job.part((1.0 - choosing) / Selection::ALL.len() as f64);
+    let accuracy = |genes: &Vec<usize>| {
         // One stream for all four forests gives them the same bootstrap samples.
-        let forest = Forest::grow(&training, &genes, repeat, &job.part(0.9 * trees / cost))?;
-        let predicted =
-            forest.predict(values, &genes, test.samples(), &job.part(0.1 * trees / cost))?;
+        let forest = Forest::grow(&training, genes, repeat, &each.part(0.9))?;
+        let predicted = forest.predict(values, genes, test.samples(), &each.part(0.1))?;
         let is_poor = |at: usize| predicted.survival.row(at)[0] < poor_below;
         Ok(Accuracy {
             concordance: Concordance::of(&test, &predicted.risks).index(),
             misclassification: misclassification(&test, horizon, is_poor),
         })
     };
-    let accuracies = Selection::ALL.into_iter().map(accuracy).collect::<Result<_>>()?;
+    let accuracies = chosen.iter().map(accuracy).collect::<Result<_>>()?;
     Ok(Trial { horizon, is_median_survival, accuracies })
 }
 
@@ -81,7 +80,8 @@ pub fn misclassification(cohort: &Cohort, horizon: f64, is_poor: impl Fn(usize) 
     for (at, (&time, &event)) in cohort.times().iter().zip(cohort.events()).enumerate() {
         let is_early = time <= horizon;
         if event || !is_early {
-            let weight = 1.0 / followed.at(if is_early { time.next_down() } else { horizon }).value;
+            let weight =
+                1.0 / if is_early { followed.before(time) } else { followed.at(horizon).value };
             all += weight;
             wrong += if is_poor(at) == is_early { 0.0 } else { weight };
         }

@@ -48,6 +48,10 @@ pub fn can_split(row: &[f64], samples: &[usize]) -> bool {
     2 * present().count() >= samples.len() && present().any(|value| Some(value) != first)
 }
 
+pub fn has_gap(row: &[f64], samples: &[usize]) -> bool {
+    samples.iter().any(|&sample| row[sample].is_nan())
+}
+
 /// The median of each of `genes` among `samples`, or 0 if all its values are missing.
 pub fn medians(values: &Matrix, genes: &[usize], samples: &[usize]) -> Vec<f64> {
     let mut present = Vec::with_capacity(samples.len());

@@ -129,8 +129,7 @@ impl<'a> Grower<'a> {
         for &gene in &*self.genes.partial_shuffle(random, self.settings.genes_tried).0 {
             let values = self.features.gene(gene as usize);
             let cuts = cutters.map(|patient| values[patient as usize]);
-            let (chi_square, cut) = best_cut(members, values, cuts);
-            if chi_square > best.0 {
+            if let Some((chi_square, cut)) = best_cut(members, values, cuts, best.0) {
                 best = (chi_square, Some((gene, cut)));
             }
         }

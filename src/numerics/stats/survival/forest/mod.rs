@@ -6,13 +6,14 @@ mod features;
 mod grow;
 mod importance;
 mod predict;
+mod screen;
 mod selection;
 mod split;
 mod tree;
 mod validation;
 
 pub use comparison::{Accuracy, Trial, compare, misclassification};
-pub use features::can_split;
+pub use features::{can_split, has_gap};
 pub use importance::Importance;
 pub use predict::Prediction;
 pub use selection::{Selection, Selector};

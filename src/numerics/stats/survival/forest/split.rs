@@ -33,10 +33,16 @@ impl Member {
 }
 
 /// The greatest chi-square for splitting `members` into those with `values` up to one of `cuts`
-/// and the rest, and that cut. The members run from the longest time to the shortest.
+/// and the rest, and that cut, if it exceeds `to_beat`. The members run from the longest time to
+/// the shortest.
 // On its own, a browser optimises it in a moment; inside the whole grower, only after many trees.
 #[inline(never)]
-pub fn best_cut(members: &[Member], values: &[f32], cuts: [f32; CUTS]) -> (f32, f32) {
+pub fn best_cut(
+    members: &[Member],
+    values: &[f32],
+    cuts: [f32; CUTS],
+    to_beat: f32,
+) -> Option<(f32, f32)> {
     let lanes: [f32x4; VECTORS] = std::array::from_fn(|index| cuts.as_chunks().0[index].into());
     let [mut low, mut score, mut variance] = [[f32x4::ZERO; VECTORS]; 3];
     for member in members {
@@ -52,17 +58,21 @@ pub fn best_cut(members: &[Member], values: &[f32], cuts: [f32; CUTS]) -> (f32, 
     }
 
     let most = members.last().map_or(0.0, |last| last.at_risk) - SMALLEST_LEAF;
-    let mut best = (0.0, f32::NAN);
-    for (index, cuts) in cuts.as_chunks::<4>().0.iter().enumerate() {
+    let chi_squares: [f32x4; VECTORS] = std::array::from_fn(|index| {
         let allowed = low[index].simd_ge(f32x4::splat(SMALLEST_LEAF))
             & low[index].simd_le(f32x4::splat(most))
             & variance[index].simd_gt(f32x4::ZERO);
-        let chi_squares = allowed & (score[index] * score[index] / variance[index]);
-        for (chi_square, &cut) in chi_squares.to_array().into_iter().zip(cuts) {
-            if chi_square > best.0 {
-                best = (chi_square, cut);
-            }
-        }
+        allowed & (score[index] * score[index] / variance[index])
+    });
+    let larger = |a: f32, b: f32| if b > a { b } else { a };
+    let [a, b, c, d] = chi_squares.into_iter().fold(f32x4::ZERO, f32x4::fast_max).to_array();
+    let largest = larger(larger(a, b), larger(c, d));
+    if largest <= to_beat {
+        return None;
     }
-    best
+    let reaching = chi_squares
+        .iter()
+        .rev()
+        .fold(0, |bits, lanes| bits << 4 | lanes.simd_eq(f32x4::splat(largest)).to_bitmask());
+    Some((largest, cuts[reaching.trailing_zeros() as usize]))
 }

@@ -74,17 +74,22 @@ pub fn hold_out(
 ///
 /// When each patient's risk was learned from the others in `cohort`, a chance pattern counts in
 /// both directions of every pair, which doubles the variance: say so with `is_own_training`.
-pub fn concordance_interval(cohort: &Cohort, risks: &[f64], is_own_training: bool) -> Estimate {
+pub fn concordance_interval(
+    cohort: &Cohort,
+    risks: &[f64],
+    is_own_training: bool,
+    job: &Job,
+) -> Result<Estimate> {
     let groups = cohort.len().min(JACKKNIFE_GROUPS);
-    let mut counter = PairCounter::default();
-    let without = |group: usize| {
+    let scratch = <(PairCounter, Cohort, Vec<f64>)>::default;
+    let indices = job.map(groups, scratch, |(counter, others, their_risks), group| {
         let keep = |at: usize| at % groups != group;
-        let kept: Vec<f64> = (0..risks.len()).filter(|&at| keep(at)).map(|at| risks[at]).collect();
-        counter.count(&cohort.subset(keep), &kept).index()
-    };
-    let indices: Vec<f64> = (0..groups).map(without).collect();
+        cohort.subset_into(keep, others);
+        their_risks.clear();
+        their_risks.extend((0..risks.len()).filter(|&at| keep(at)).map(|at| risks[at]));
+        counter.count(others, their_risks).index()
+    })?;
     let variance = moments::variance(&indices) * (groups as f64 - 1.0).powi(2) / groups as f64;
     let reach = Z_95 * (if is_own_training { 2.0 * variance } else { variance }).sqrt();
-    let value = Concordance::of(cohort, risks).index();
-    Estimate { value, low: (value - reach).clamp(0.0, 1.0), high: (value + reach).clamp(0.0, 1.0) }
+    Ok(Estimate::of_share(Concordance::of(cohort, risks).index(), reach))
 }

@@ -1,5 +1,7 @@
 //! From the sample sheet to the patients of a survival analysis.
 
+mod exclusion;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,7 @@ use crate::data::specimen::{self, Standing};
 use crate::data::{Endpoint, Notice, SampleColumn, SampleSheet, TimeUnit, words};
 use crate::error::{Result, refuse};
 use crate::stats::survival::{Cohort, KaplanMeier};
+use exclusion::Exclusion;
 
 /// With fewer events than this, no estimate can be relied on.
 const FEW_EVENTS: usize = 20;
@@ -37,51 +40,6 @@ pub struct Outcome {
     pub cohort: Cohort,
     /// The ids of the other samples, under each reason that applies to any.
     pub left_out: Vec<(Exclusion, Vec<String>)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exclusion {
-    NoTime,
-    NegativeTime,
-    NoStatus,
-    NormalTissue,
-    /// The patient has a sample of a tissue that is preferred.
-    BetterSample,
-    /// The patient has a sample that is as good, and comes first by name.
-    EqualSample,
-}
-
-impl Exclusion {
-    const ALL: [Self; 6] = [
-        Self::NoTime,
-        Self::NegativeTime,
-        Self::NoStatus,
-        Self::NormalTissue,
-        Self::BetterSample,
-        Self::EqualSample,
-    ];
-
-    /// What follows "with".
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::NoTime => "no time",
-            Self::NegativeTime => "a negative time",
-            Self::NoStatus => "no status",
-            Self::NormalTissue => "normal tissue",
-            Self::BetterSample => "a preferred sample from the same patient",
-            Self::EqualSample => "another sample from the same patient",
-        }
-    }
-
-    fn of(time: f64, event: f64) -> Option<Self> {
-        if !time.is_finite() {
-            Some(Self::NoTime)
-        } else if time < 0.0 {
-            Some(Self::NegativeTime)
-        } else {
-            event.is_nan().then_some(Self::NoStatus)
-        }
-    }
 }
 
 impl OutcomeOptions {
@@ -244,32 +202,8 @@ impl Outcome {
 
     /// Who was left out and why, and whether the events are few.
     pub fn notices(&self) -> Vec<Notice> {
-        let Endpoint { time, event, .. } = &self.endpoint;
-        let mut notices: Vec<Notice> = (self.left_out.iter())
-            .map(|(exclusion, ids)| {
-                let (samples, reason) = (words::counted(ids.len(), "sample"), exclusion.reason());
-                let text = |column| format!("Left out: {samples} with {reason} in \"{column}\".");
-                match exclusion {
-                    Exclusion::NoTime => Notice::info(text(time)),
-                    Exclusion::NoStatus => Notice::info(text(event)),
-                    Exclusion::NormalTissue => {
-                        Notice::info(format!("Left out: {samples} of normal tissue."))
-                    }
-                    Exclusion::BetterSample => Notice::info(format!(
-                        "Left out: {samples} with {reason}. A primary tumour comes before a \
-                         metastasis or recurrence."
-                    )),
-                    Exclusion::EqualSample => Notice::warning(format!(
-                        "Left out: {samples} with {reason}. Nothing tells which should stand for \
-                         the patient, so the first by name was taken. Exclude it to use another."
-                    )),
-                    Exclusion::NegativeTime => {
-                        Notice::warning(text(time) + " Check the dates that it came from.")
-                    }
-                }
-                .listing(ids)
-            })
-            .collect();
+        let mut notices: Vec<Notice> =
+            self.left_out.iter().map(|(why, ids)| why.notice(ids, &self.endpoint)).collect();
         if self.cohort.event_count() < FEW_EVENTS {
             notices.push(Notice::warning(format!(
                 "With only {}, estimates are imprecise and p-values approximate. The power of a \
@@ -277,6 +211,13 @@ impl Outcome {
                 words::counted(self.cohort.event_count(), "event")
             )));
         }
+        notices
+    }
+
+    /// The same, of the cohort that a model is tested in.
+    pub fn notices_as_second(&self) -> Vec<Notice> {
+        let mut notices = self.notices();
+        notices.iter_mut().for_each(|notice| notice.text.insert_str(0, "Second cohort: "));
         notices
     }
 
