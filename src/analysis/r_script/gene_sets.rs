@@ -49,6 +49,14 @@ impl Sets {
             script.code("genes <- which(!rownames(x) %in% read(\"untestable.csv\")$gene)");
         }
     }
+
+    /// The same, and leaves only those genes in `x`.
+    fn write_and_narrow(&self, script: &mut Script, data: &Prepared, rows: &[usize]) {
+        self.write_among(script, data, rows);
+        if rows.len() < data.expression.genes.len() {
+            script.code("x <- x[genes, ]");
+        }
+    }
 }
 
 /// A test between samples, of the sets that were matched to `rows`.
@@ -124,10 +132,7 @@ impl SetTest {
             } else {
                 self.comparison.of_values(script)?;
             }
-            self.sets.write_among(script, data, &self.rows);
-            if self.rows.len() < data.expression.genes.len() {
-                script.code("x <- x[genes, ]");
-            }
+            self.sets.write_and_narrow(script, data, &self.rows);
             if has_gaps(data) {
                 script.step(
                     "A missing value counts as the gene's fitted value without the tested term.",
@@ -177,10 +182,7 @@ pub fn gsva(data: &Arc<Prepared>, sets: &MatchedSets, rows: Vec<usize>) -> Optio
         refuse_gaps(&data, "GSVA")?;
         script.values(&data)?;
         script.library("GSVA");
-        sets.write_among(script, &data, &rows);
-        if rows.len() < data.expression.genes.len() {
-            script.code("x <- x[genes, ]");
-        }
+        sets.write_and_narrow(script, &data, &rows);
         script.step(
             "GSVA with a Gaussian kernel. Both sides approximate the kernel, so a few genes change\n\
              places and the scores agree only roughly.",

@@ -10,7 +10,7 @@ use crate::math::Matrix;
 use crate::prepare::{Normalization, Prepared};
 
 pub fn has_gaps(data: &Prepared) -> bool {
-    data.expression.values.values().iter().any(|value| value.is_nan())
+    data.expression.values.has_gaps()
 }
 
 pub fn refuse_gaps(data: &Prepared, function: &str) -> Result<()> {

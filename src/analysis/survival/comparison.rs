@@ -197,8 +197,8 @@ impl Comparison<'_> {
     pub fn methods(&self) -> String {
         let test = match self.groups.len() {
             _ if self.basis == Basis::ChiSquare => {
-                "Groups were compared by the log-rank test (Peto \
-                and Peto 1972), with its chi-square p-value because their follow-up differed."
+                "Groups were compared by the log-rank test (Peto and Peto 1972), with its \
+                 chi-square p-value because their follow-up differed."
                     .into()
             }
             2 => text::TWO_GROUP_METHOD.into(),

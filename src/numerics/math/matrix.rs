@@ -46,6 +46,10 @@ impl Matrix {
         &mut self.values
     }
 
+    pub fn has_gaps(&self) -> bool {
+        self.values.iter().any(|value| value.is_nan())
+    }
+
     pub fn row(&self, row: usize) -> &[f64] {
         &self.values[row * self.columns..][..self.columns]
     }
