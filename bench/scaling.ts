@@ -1,8 +1,8 @@
 // How each workload answers to more threads, more genes and a cancel.
 
-import { fixed, printHeadings, printRow, sizeText } from "./markdown.ts";
+import { fixed, printHeadings, printRow } from "./markdown.ts";
 import type { Site } from "./page.ts";
-import { medianTiming, pageFor } from "./timing.ts";
+import { medianTiming, medianTimings, pageFor } from "./timing.ts";
 import type { Workload } from "./workloads.ts";
 
 /** With fewer, a workload is a model of chosen genes and not a screen. */
@@ -10,29 +10,33 @@ const FEWEST_GENES_TO_GROW = 5000;
 /** The shares of a run's time after which it is cancelled. */
 const MOMENTS = [0.1, 0.3, 0.5, 0.7];
 
+/** By the last run in a page, the browser has nothing left to compile. */
+const RUNS = 3;
+
 export async function scale(site: Site, workloads: Workload[], pages: number): Promise<void> {
-  printHeadings([
-    ...["Work", "Size", "1 thread, s:", `${site.threads} threads, s:`, "Gain:"],
-    ...["0.3x genes, s:", "3x genes, s:", "Growth:", "Cancel, ms:"],
-  ]);
+  printHeadings(["Work", "Gain, first run:", "Gain, third run:", "Growth:", "Cancel, ms:"]);
   for (const workload of workloads) {
-    const { cohort } = workload;
-    const seconds = async (threads: number, genes: number) => {
-      const resized = { ...workload, cohort: { ...cohort, genes: Math.round(genes) } };
-      return (await medianTiming({ ...site, threads }, resized, pages)).seconds;
-    };
-    const grown = async (factor: number) =>
-      cohort.genes < FEWEST_GENES_TO_GROW
-        ? Number.NaN
-        : seconds(site.threads, factor * cohort.genes);
-    const [one, all] = [await seconds(1, cohort.genes), await seconds(site.threads, cohort.genes)];
-    const [few, many] = [await grown(0.3), await grown(3)];
+    const one = await medianTimings({ ...site, threads: 1 }, workload, pages, RUNS);
+    const all = await medianTimings(site, workload, pages, RUNS);
+    const gain = (run: number) =>
+      fixed((one[run]?.seconds ?? Number.NaN) / (all[run]?.seconds ?? Number.NaN), 2, "x");
     printRow([
-      ...[workload.name, sizeText(cohort), fixed(one, 2), fixed(all, 2), fixed(one / all, 2, "x")],
-      ...[fixed(few, 2), fixed(many, 2), fixed(many / few, 1, "x")],
-      await slowestCancel(site, workload, all),
+      ...[workload.name, gain(0), gain(RUNS - 1)],
+      fixed(await growth(site, workload, pages), 1, "x"),
+      await slowestCancel(site, workload, all[0]?.seconds ?? 0),
     ]);
   }
+}
+
+/** The time for three times the genes, over that for 0.3 times. */
+async function growth(site: Site, workload: Workload, pages: number): Promise<number> {
+  const { cohort } = workload;
+  if (cohort.genes < FEWEST_GENES_TO_GROW) return Number.NaN;
+  const seconds = async (factor: number) => {
+    const resized = { ...cohort, genes: Math.round(factor * cohort.genes) };
+    return (await medianTiming(site, { ...workload, cohort: resized }, pages)).seconds;
+  };
+  return (await seconds(3)) / (await seconds(0.3));
 }
 
 /** From the cancel until the engine answers again, in milliseconds. */

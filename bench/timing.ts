@@ -12,11 +12,29 @@ export interface Timing {
   blockedMs: number;
 }
 
+/** The median over fresh pages of the first run in each, of the second, and so on up to `runs`. */
+export async function medianTimings(
+  site: Site,
+  workload: Workload,
+  pages: number,
+  runs = 1,
+): Promise<Timing[]> {
+  const byRun = Array.from({ length: runs }, (): Timing[] => []);
+  for (let opened = 0; opened < pages; opened++) {
+    const page = await pageFor(site, workload);
+    for (const timings of byRun) timings.push(await timeInPage(page, workload));
+    await page.close();
+  }
+  return byRun.map(medianOf);
+}
+
 export async function medianTiming(site: Site, workload: Workload, pages: number): Promise<Timing> {
-  const timings: Timing[] = [];
-  while (timings.length < pages) timings.push(await timeInPage(site, workload));
+  return medianOf(await medianTimings(site, workload, pages));
+}
+
+function medianOf(timings: Timing[]): Timing {
   const median = (key: keyof Timing) =>
-    timings.map((timing) => timing[key]).sort((a, b) => a - b)[Math.floor(pages / 2)] ?? Number.NaN;
+    timings.map((timing) => timing[key]).sort((a, b) => a - b)[timings.length >> 1] ?? Number.NaN;
   return {
     seconds: median("seconds"),
     megabytes: median("megabytes"),
@@ -32,9 +50,9 @@ export async function pageFor(site: Site, { cohort, files }: Workload): Promise<
   return page;
 }
 
-async function timeInPage(site: Site, workload: Workload): Promise<Timing> {
-  const page = await pageFor(site, workload);
-  const timing = await page.evaluate(async ({ analysis, options, cohort }) => {
+/** The files are read anew, so that the engine remembers nothing of an earlier run. */
+function timeInPage(page: Page, workload: Workload): Promise<Timing> {
+  return page.evaluate(async ({ analysis, options, cohort }) => {
     blockedMs = 0;
     let start = performance.now();
     await ogive.load(picked, { scale: cohort.scale });
@@ -46,6 +64,4 @@ async function timeInPage(site: Site, workload: Workload): Promise<Timing> {
     await new Promise((resolve) => setTimeout(resolve, 1000));
     return { seconds, megabytes: (await ogive.memory()) / 1e6, blockedMs };
   }, workload);
-  await page.close();
-  return timing;
 }

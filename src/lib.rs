@@ -3,7 +3,7 @@
 //! The modules are listed from the bottom up: each uses only those above it.
 //! `docs/architecture.md` gives the reasons.
 
-pub use ogive_numerics::{error, job, math, stats};
+pub use ogive_numerics::{error, job, math, stats, text};
 
 pub mod library;
 

@@ -9,4 +9,6 @@ pub mod job;
 
 pub mod math;
 
+pub mod text;
+
 pub mod stats;

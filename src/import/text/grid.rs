@@ -1,9 +1,9 @@
 //! Rows of cells, and the separator that they were cut at.
 
 use super::cell;
-use super::records::{Fields, count_breaks, split_records};
 use super::stream::Text;
 use crate::error::Result;
+use crate::text::{Fields, count_breaks, split_records};
 
 /// In order of preference: a decimal comma may stand between tabs or semicolons, but not the
 /// other way round.

@@ -2,16 +2,14 @@
 
 pub mod cell;
 pub mod date;
-mod decimal;
 mod grid;
 mod header;
-mod records;
 mod stream;
 mod workbook;
 
+pub use crate::text::{Fields, Record};
 pub use grid::{Grid, Row, is_comment};
 pub use header::Header;
-pub use records::{Fields, Record};
 pub use stream::{Block, Blocks};
 
 use super::{Limits, Source};

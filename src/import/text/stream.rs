@@ -7,9 +7,9 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-use super::records::{Record, split_records};
 use crate::error::{Error, Result, refuse};
 use crate::import::{Limits, Source};
+use crate::text::{Record, split_records};
 
 const SMALL_READ: usize = 128 << 10;
 /// One read of the file makes one block, so that reading and parsing keep in step. A browser has a

@@ -47,7 +47,8 @@ fn on_threads(most: usize, work: &(dyn Fn() -> Result<()> + Sync)) -> Result<()>
             failure.get_or_init(|| error);
         }
     };
-    rayon::scope(|scope| {
+    // The caller works too. Left to wait, it would have to be woken after each loop.
+    rayon::in_place_scope(|scope| {
         (1..threads).for_each(|_| scope.spawn(|_| run()));
         run();
     });

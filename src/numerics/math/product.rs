@@ -7,7 +7,7 @@ use faer::linalg::matmul::matmul;
 use faer::reborrow::ReborrowMut;
 use faer::{Accum, MatMut, MatRef, Par};
 
-use super::Matrix;
+use super::{Matrix, extend_with_zeros};
 use crate::error::{Result, try_with_capacity};
 use crate::job::{Job, share_out};
 
@@ -77,7 +77,7 @@ pub fn map_row_pairs(
     let size = matrix.0.nrows();
     let count = size.saturating_mul(size.saturating_sub(1)) / 2;
     let mut pairs = try_with_capacity(count)?;
-    pairs.resize(count, 0.0);
+    extend_with_zeros(&mut pairs, count);
     let mut rest = pairs.as_mut_slice();
     let rows = (0..size).rev().filter_map(|later| rest.split_off_mut(..later)).collect();
     for_each_upper_row(matrix.0, rows, job, |index, products, row| {
