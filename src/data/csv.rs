@@ -21,10 +21,8 @@ impl Table {
     fn stream_csv(&self, rows: &[usize], file: &mut dyn Write) -> io::Result<()> {
         let mut ready = vec![Vec::new(); BLOCKS_IN_BATCH];
         let mut next = ready.clone();
-        for column in &self.columns {
-            push_field(inert(&column.name).as_bytes(), b',', &mut ready[0]);
-        }
-        end_record(0, &mut ready[0]);
+        let names = self.columns.iter().map(|column| inert(&column.name).into_owned());
+        csv::Writer::from_writer(&mut ready[0]).write_record(names)?;
 
         let mut write = |blocks: &mut [Vec<u8>]| {
             for text in blocks.iter_mut().filter(|text| !text.is_empty()) {
@@ -36,59 +34,30 @@ impl Table {
         let block_rows = BLOCK_CELLS.div_ceil(self.columns.len().max(1));
         for batch in rows.chunks(block_rows * BLOCKS_IN_BATCH) {
             let blocks = batch.chunks(block_rows).zip(&mut next);
-            beside(blocks, |(rows, text)| self.format_rows(rows, text), || write(&mut ready))?;
+            let format = |(rows, text)| self.format_rows(rows, text).expect("it goes to memory");
+            beside(blocks, format, || write(&mut ready))?;
             mem::swap(&mut ready, &mut next);
         }
         write(&mut ready)?;
         file.flush()
     }
 
-    fn format_rows(&self, rows: &[usize], buffer: &mut Vec<u8>) {
-        // The lengths of neighbouring buffers share a cache line, which threads would fight over.
-        let mut text = mem::take(buffer);
+    fn format_rows(&self, rows: &[usize], buffer: &mut Vec<u8>) -> csv::Result<()> {
+        let mut text = csv::Writer::from_writer(buffer);
         let mut digits = zmij::Buffer::new();
         for &row in rows {
-            let start = text.len();
             for column in &self.columns {
                 match &column.values {
                     Values::Number { style, .. } => {
-                        let number = number(column.values.number(row), *style, &mut digits);
-                        text.extend_from_slice(number.as_bytes());
-                        text.push(b',');
+                        text.write_field(number(column.values.number(row), *style, &mut digits))?;
                     }
-                    words => push_field(inert(words.text(row)).as_bytes(), b',', &mut text),
+                    words => text.write_field(&*inert(words.text(row)))?,
                 }
             }
-            end_record(start, &mut text);
+            text.write_record(None::<&str>)?;
         }
-        *buffer = text;
+        Ok(text.flush()?)
     }
-}
-
-/// Appends a field, in quotes if it needs them, and a separator.
-pub fn push_field(field: &[u8], separator: u8, text: &mut Vec<u8>) {
-    if field.iter().any(|&byte| byte == separator || matches!(byte, b'"' | b'\n' | b'\r')) {
-        text.push(b'"');
-        for &byte in field {
-            text.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));
-        }
-        text.push(b'"');
-    } else {
-        text.extend_from_slice(field);
-    }
-    text.push(separator);
-}
-
-/// Ends the record that began at `start`, in place of its last separator.
-pub fn end_record(start: usize, text: &mut Vec<u8>) {
-    if text.len() > start + 1 {
-        text.pop();
-    } else {
-        // Readers pass over a blank line.
-        text.truncate(start);
-        text.extend_from_slice(b"\"\"");
-    }
-    text.push(b'\n');
 }
 
 /// The shortest text that reads back as the same number, with R's words for the rest.

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Document;
 use crate::error::{Result, refuse};
 use crate::import::review::{Decision, Reviewer};
+use crate::text::bare_text;
 
 pub fn is_invisible(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{1a}')
@@ -20,6 +21,9 @@ pub fn trim(text: &str) -> &str {
 
 /// A field as text, trimmed and on one line.
 pub fn text(field: &[u8]) -> String {
+    if let Some(text) = bare_text(field) {
+        return text;
+    }
     let field = String::from_utf8_lossy(field);
     if field.is_ascii() && !field.contains(['"', '\n', '\r']) {
         return trim(&field).into();

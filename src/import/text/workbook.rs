@@ -7,7 +7,6 @@ use calamine::{Data, Reader, Sheet, SheetType, SheetVisible, Xls, Xlsx};
 use zip::ZipArchive;
 
 use super::stream::{Text, unreadable};
-use crate::data::csv::{end_record, push_field};
 use crate::data::indices::pick;
 use crate::error::{Result, refuse, try_with_capacity};
 use crate::import::{Limits, Source};
@@ -157,21 +156,20 @@ impl Cells<'_> {
         self.limits.check_matrix(name, rows.len(), (right - left) as usize)?;
 
         let (mut text, mut lines) = (try_with_capacity(self.text.len() + self.places.len())?, 0);
-        for places in rows {
-            let row = places[0].row as usize;
-            self.limits.check_lines(name, row)?;
-            text.resize(text.len() + row - lines, b'\n');
-            lines = row + 1;
-            let (start, mut column) = (text.len(), left);
-            for place in places {
-                if place.column > column {
-                    text.resize(text.len() + (place.column - column) as usize, b'\t');
-                }
-                push_field(&self.text[place.text.clone()], b'\t', &mut text);
-                column = place.column.saturating_add(1);
+        for run in rows.chunk_by(|above, below| above[0].row + 1 == below[0].row) {
+            let first = run[0][0].row as usize;
+            self.limits.check_lines(name, first + run.len() - 1)?;
+            text.resize(text.len() + first - lines, b'\n');
+            lines = first + run.len();
+            let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(&mut text);
+            for places in run {
+                let mut places = places.iter().peekable();
+                let fields = (left..=right).map(|column| {
+                    let place = places.next_if(|place| place.column == column);
+                    place.map_or(&[][..], |place| &self.text[place.text.clone()])
+                });
+                writer.write_record(fields).map_err(|error| unreadable(self.file, error))?;
             }
-            text.resize(text.len() + (right - places[places.len() - 1].column) as usize, b'\t');
-            end_record(start, &mut text);
         }
         Ok(text)
     }

@@ -4,4 +4,4 @@
 mod decimal;
 mod records;
 
-pub use records::{Fields, Record, count_breaks, split_records};
+pub use records::{Fields, Record, bare_text, count_breaks, split_records};

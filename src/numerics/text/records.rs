@@ -72,6 +72,12 @@ pub fn count_breaks(text: &[u8]) -> usize {
     memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).count()
 }
 
+/// The field as text, if it has no space, quote or letter outside ASCII that could need care.
+pub fn bare_text(field: &[u8]) -> Option<String> {
+    let is_bare = field.iter().all(|byte| matches!(byte, b'('..=b'~'));
+    is_bare.then(|| String::from_utf8(field.to_vec()).ok())?
+}
+
 fn is_padding(byte: u8, separator: u8) -> bool {
     byte == b' ' && separator != b' '
 }
