@@ -2,8 +2,8 @@
 //!
 //! As bytes, a vector crosses into JavaScript in one copy instead of one call for each value.
 
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use serde::{Deserialize, Deserializer, Serializer};
-use wide::bytemuck::{Pod, cast_slice, cast_slice_mut};
 
 const _: () = assert!(cfg!(target_endian = "little"), "numbers are saved as they lie in memory");
 

@@ -99,26 +99,23 @@ fn for_each_upper_row(
     let cells = |first: usize| (BAND_ROWS.min(size - first) * (size - first)) as f64;
     let all_cells: f64 = (0..size).step_by(BAND_ROWS).map(cells).sum();
     // Handing the bands out in order, longest first, lets the threads finish together.
-    share_out(
-        targets.chunks_mut(BAND_ROWS).enumerate(),
-        || (),
-        |(), (band, targets)| {
-            let first = band * BAND_ROWS;
-            let (height, width) = (targets.len(), size - first);
-            let mut products = Matrix::zeros(height, width)?;
-            multiply_band(
-                MatMut::from_row_major_slice_mut(products.values_mut(), height, width),
-                matrix.subrows(first, height),
-                matrix.subrows(first, width).transpose(),
-                &job.part(cells(first) / all_cells),
-            )?;
-            for (offset, target) in targets.iter_mut().enumerate() {
-                store(first + offset, &products.row(offset)[offset..], target);
-                job.advance(0.0)?;
-            }
-            Ok(())
-        },
-    )
+    share_out(targets.chunks_mut(BAND_ROWS).enumerate(), Vec::new, |products, (band, targets)| {
+        let first = band * BAND_ROWS;
+        let (height, width) = (targets.len(), size - first);
+        products.clear();
+        products.resize(height * width, 0.0);
+        multiply_band(
+            MatMut::from_row_major_slice_mut(products, height, width),
+            matrix.subrows(first, height),
+            matrix.subrows(first, width).transpose(),
+            &job.part(cells(first) / all_cells),
+        )?;
+        for (offset, target) in targets.iter_mut().enumerate() {
+            store(first + offset, &products[offset * width..][offset..width], target);
+            job.advance(0.0)?;
+        }
+        Ok(())
+    })
 }
 
 /// Adds `left` times `right` to `band`.

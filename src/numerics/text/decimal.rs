@@ -8,6 +8,8 @@ use std::hint::black_box;
 use wide::bytemuck::cast;
 use wide::{i8x64, i16x8, u8x16, u16x8};
 
+use crate::math::bits::set_bits;
+
 /// With no more digits than this, a number without its point is exact as an `f64`. One division
 /// then rounds just as a full parser does.
 const EXACT_DIGITS: usize = 15;
@@ -28,16 +30,14 @@ pub fn read_run(
     // Browsers build a constant vector anew at each use, in several steps.
     let reader = black_box(&ShortReader::new(mark)).clone();
     while let Some(text) = record.get(window..) {
-        let mut ends = separators(text, separator);
-        while ends != 0 {
-            let end = window + ends.trailing_zeros() as usize;
+        for end in set_bits(separators(text, separator)).map(|offset| window + offset) {
             let number =
                 reader.read(record, start, end).or_else(|| long(&record[start..end], mark));
             let (Some(value), Some(number)) = (values.get_mut(count), number) else {
                 return (count, start);
             };
             *value = number;
-            (count, start, ends) = (count + 1, end + 1, ends & (ends - 1));
+            (count, start) = (count + 1, end + 1);
         }
         window += 64;
     }
