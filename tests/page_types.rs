@@ -6,6 +6,7 @@ use std::fs;
 use ogive::engine::{Catalog, GeneReport, PreparedOverview, Reading, Report, Request};
 use ogive::figure::{Hotspot, View};
 use ogive::project::Project;
+use ogive::project::report::Finding;
 use ts_rs::{Config, TS, TypeVisitor};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/www/engine/types.ts");
@@ -37,6 +38,7 @@ fn the_page_has_the_types_of_the_core() {
     declarations.visit::<Report>();
     declarations.visit::<GeneReport>();
     declarations.visit::<Project>();
+    declarations.visit::<Finding>();
     declarations.visit::<View>();
     declarations.visit::<Hotspot>();
     let expected = HEADER.to_owned() + IMPORTS + &declarations.0.into_values().collect::<String>();

@@ -44,8 +44,8 @@ use crate::job::Job;
 /// `#[schemars(extend("advanced" = true))]` folds a rare option away, and
 /// `#[schemars(extend("needed" = true))]` marks one that the user has to set, with `"in_example"`
 /// for its value on the page's example; `"guessed"` marks one that is worked out from the data
-/// when it is left unset. Options that name
-/// columns, genes or samples use the types in [`crate::data::option`], and one that names a value
+/// when it is left unset, and `"of_subject"` one that a click on another gene clears. Options that
+/// name columns, genes or samples use the types in [`crate::data::option`], and one that names a value
 /// of the column in the option `group` has `#[schemars(extend("levels_of" = "group"))]`.
 pub trait Analysis: Default + Serialize + DeserializeOwned + JsonSchema {
     const ABOUT: About;

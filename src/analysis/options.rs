@@ -36,6 +36,8 @@ pub struct OptionSpec {
     pub in_example: Value,
     /// Left unset, the option is worked out from the data.
     pub guessed: bool,
+    /// The option says or depends on what is analysed in place of, or about, the chosen genes.
+    pub of_subject: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -79,6 +81,7 @@ fn describe_field(name: &str, field: &Value) -> OptionSpec {
         levels_of: field["levels_of"].as_str().map(Into::into),
         built_in: Vec::deserialize(&field["built_in"]).unwrap_or_default(),
         in_example: field["in_example"].clone(),
+        of_subject: field["of_subject"] == true,
         guessed: field["guessed"] == true,
     }
 }

@@ -1,6 +1,6 @@
 //! Which of a patient's samples stands for the patient.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::math::order::arrange;
 
@@ -46,7 +46,7 @@ pub fn standings(
     let preference = |sample: usize| (specimens[sample].tissue, &ids[sample]);
     arrange(&mut order, &|a, b| preference(a).cmp(&preference(b)));
     let has_tumours = order.first().is_some_and(|&best| specimens[best].tissue != Tissue::Normal);
-    let (mut standings, mut chosen) = (vec![Standing::Counts; ids.len()], HashMap::new());
+    let (mut standings, mut chosen) = (vec![Standing::Counts; ids.len()], HashMap::default());
     for sample in order {
         let Specimen { patient, tissue } = specimens[sample];
         standings[sample] = match *chosen.entry(patient).or_insert(sample) {

@@ -1,6 +1,6 @@
 //! Gene symbols beside Ensembl and Entrez ids, in every table and figure.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::data::{Column, RowKind, Table, Values};
 use crate::figure::{AxisScale, Body, Color, Figure, Layer, Link, Marks, Plot};
@@ -66,12 +66,14 @@ impl Symbols {
             layer.link == Link::Gene
                 && matches!(layer.marks, Marks::Points { .. } | Marks::Bubbles { .. })
         });
-        let (labels, text): (Vec<String>, Vec<String>) = (linked.flat_map(|layer| &layer.labels))
-            .filter_map(|id| Some((id.clone(), self.own(id)?.to_owned())))
-            .unzip();
+        let (labels, text): (Vec<&str>, Vec<String>) = (linked
+            .flat_map(|layer| layer.labels.iter()))
+        .filter_map(|id| Some((id, self.own(id)?.to_owned())))
+        .unzip();
         let (x, y) = (vec![f64::NAN; text.len()], vec![f64::NAN; text.len()]);
-        (!labels.is_empty())
-            .then(|| Layer { labels, ..Layer::new(Marks::Text { x, y, text }, Color::Ink) })
+        (!labels.is_empty()).then(|| {
+            Layer::new(Marks::Text { x, y, text }, Color::Ink).labelled(labels, Link::None)
+        })
     }
 
     /// Replaces the ids that are drawn.

@@ -10,6 +10,7 @@ mod font;
 mod geometry;
 mod heatmap;
 mod legend;
+mod names;
 mod numerals;
 mod palette;
 mod plot;
@@ -18,6 +19,7 @@ mod scale;
 
 pub use drawing::{Drawing, Frame, Hotspot, Theme, View};
 pub use heatmap::{Annotation, AnnotationValues, Heatmap, Merge};
+pub use names::Labels;
 pub use palette::series_colors;
 pub use plot::{Axis, AxisScale, Color, Layer, Marks, Plot, Ramp, Stroke};
 

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Link;
+use super::{Labels, Link};
 use crate::data::bytes;
 
 pub(super) const GREY_SERIES: usize = 6;
@@ -49,7 +49,7 @@ pub struct Layer {
     /// The layer's entry in the legend. Layers with the same entry share one.
     pub legend: Option<String>,
     /// A name for each point or bar, or one for a whole line, shown on hover. May be empty.
-    pub labels: Vec<String>,
+    pub labels: Labels,
     pub link: Link,
 }
 
@@ -252,14 +252,14 @@ impl Color {
 
 impl Layer {
     pub fn new(marks: Marks, color: Color) -> Self {
-        Self { marks, color, legend: None, labels: Vec::new(), link: Link::None }
+        Self { marks, color, legend: None, labels: Labels::default(), link: Link::None }
     }
 
     pub fn in_legend(self, entry: &str) -> Self {
         Self { legend: Some(entry.into()), ..self }
     }
 
-    pub fn labelled(self, labels: impl IntoIterator<Item: Into<String>>, link: Link) -> Self {
-        Self { labels: labels.into_iter().map(Into::into).collect(), link, ..self }
+    pub fn labelled(self, labels: impl IntoIterator<Item: AsRef<str>>, link: Link) -> Self {
+        Self { labels: labels.into_iter().collect(), link, ..self }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads the files that an analysis's options name, each by itself.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::matrix::tidy_ids;
 use super::review::Reviewer;
@@ -66,7 +66,7 @@ pub fn read_gene_list(
             refuse!("{} lists no genes. Write one gene on each line.", document.name());
         }
         tidy_ids(&mut genes, &document.file, reviewer)?;
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let repeats = genes.extract_if(.., |gene| !seen.insert(gene.clone())).collect();
         reviewer.list(Notice::info, "Listed again, and counted once", "gene", repeats);
         Ok(genes)

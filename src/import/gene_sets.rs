@@ -1,6 +1,6 @@
 //! Reads gene sets: one on each line (GMT), one in each column (GMX), or a gene on each line.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::gene_lists::listed_genes;
 use super::names;
@@ -53,7 +53,7 @@ fn gene_set<'a>(name: &str, description: &str, genes: impl Iterator<Item = &'a s
         Some((gene, weight)) if weight.is_empty() || cell::is_number(weight) => gene,
         _ => gene,
     };
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let genes = genes.map(without_weight).map(names::stable_id);
     GeneSet {
         name: name.into(),
@@ -136,7 +136,7 @@ fn paired_sets(rows: &[&Row]) -> Option<Vec<GeneSet>> {
     let is_named = |column: usize| names::has_word(first.cell(column), SET_WORDS);
     let names_genes = |&column: &usize| !is_named(column) && names::is_gene_id(first.cell(column));
     let repeats = |&column: &usize| {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let cells = rows.iter().map(|row| row.cell(column)).filter(|cell| !is_blank(cell));
         3 * cells.filter(|&cell| !seen.insert(cell)).count() >= rows.len()
     };
@@ -150,7 +150,7 @@ fn paired_sets(rows: &[&Row]) -> Option<Vec<GeneSet>> {
         None => Some(0).filter(repeats)?,
     };
     let mut members: Vec<(&str, Vec<&str>)> = Vec::new();
-    let mut positions = HashMap::new();
+    let mut positions = HashMap::default();
     for row in &rows[usize::from(gene_column.is_some())..] {
         let position = *positions.entry(row.cell(set_column)).or_insert(members.len());
         if position == members.len() {

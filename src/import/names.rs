@@ -1,13 +1,10 @@
 //! What the name of a column, gene, sample or file suggests.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::data::status::squash;
 pub use crate::data::status::words_of as words;
-
-pub fn is_among(word: &str, vocabulary: &str) -> bool {
-    vocabulary.split(' ').any(|known| known == word)
-}
+pub use crate::text::is_among;
 
 pub fn has_word(name: &str, vocabulary: &str) -> bool {
     words(name).iter().any(|word| is_among(word, vocabulary))
@@ -200,7 +197,7 @@ pub fn file_stem(path: &str) -> &str {
 /// Numbers the second and later of equal names, as in `A (2)`.
 pub fn make_unique(names: &mut [String]) {
     let mut taken: HashSet<String> = names.iter().cloned().collect();
-    let mut copies = HashMap::new();
+    let mut copies = HashMap::default();
     for name in names {
         let copy = copies.entry(name.clone()).or_insert(0);
         *copy += 1;

@@ -1,6 +1,6 @@
 //! Reads a ranking of genes: RNK, or a table of results.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::gene_lists::rows_of_ids;
 use super::matrix::tidy_ids;
@@ -114,7 +114,7 @@ fn choose_scores(
 
 /// Each gene once, with the mean of its scores.
 fn average_repeats(genes: Vec<String>, scores: Vec<f64>, reviewer: &mut Reviewer) -> Ranks {
-    let mut all_scores: HashMap<&str, Vec<f64>> = HashMap::new();
+    let mut all_scores: HashMap<&str, Vec<f64>> = HashMap::default();
     genes
         .iter()
         .zip(scores)

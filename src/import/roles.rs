@@ -1,6 +1,6 @@
 //! Opens each file and works out what it is for.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::matrix::Format;
 use super::review::{Decision, Reviewer};

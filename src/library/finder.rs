@@ -1,7 +1,8 @@
 //! Finding the rows that a typed gene name means.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Gene, GeneTable, Meaning, Naming};
 
@@ -60,7 +61,7 @@ impl<'a> Finder<'a> {
 
     fn index_genes(&self) -> Option<ByGene> {
         let genes = Naming::of(self.ids).ok()??.species.genes().ok()?;
-        let mut rows: HashMap<(Gene, bool), Vec<usize>> = HashMap::new();
+        let mut rows: HashMap<(Gene, bool), Vec<usize>> = HashMap::default();
         for (row, id) in self.ids.iter().enumerate() {
             let meaning = genes.meaning(id);
             if let Some(gene) = meaning.gene() {

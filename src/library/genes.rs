@@ -1,7 +1,8 @@
 //! The genes of one species, and the ids that they go by.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::archive::{self, Lists};
 use super::naming::Id;

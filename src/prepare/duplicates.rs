@@ -1,7 +1,8 @@
 //! Rows that share a gene id.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::{Duplicates, Record, Selection};
 use crate::data::indices::pick;

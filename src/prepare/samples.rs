@@ -1,6 +1,6 @@
 //! Which samples take part.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Preparation, Record};
 use crate::data::words::{count, counted, list};

@@ -78,7 +78,7 @@ fn an_outlier_is_weighted_down_marked_and_listed() {
             let detail = output.details.unwrap()("g1", &job()).unwrap();
             let Body::Plot(plot) = &detail.figures[0].body else { panic!("not a plot") };
             let layer = plot.layers.iter().find(|layer| layer.legend.is_some()).unwrap();
-            assert_eq!(layer.labels, marked);
+            assert_eq!(Vec::from_iter(layer.labels.iter()), marked);
             let is_joined =
                 matches!(&plot.layers[0].marks, Marks::Segments { from, .. } if from.len() == 8);
             assert_eq!(is_joined, pair.is_some());

@@ -1,7 +1,7 @@
 // The parts of a result that are shown.
 
 import type { Options } from "./client.ts";
-import type { Report } from "./types.ts";
+import type { Finding, Report } from "./types.ts";
 
 /** A finished analysis. Its options name their files. */
 export interface Run {
@@ -18,8 +18,8 @@ export function tilesOf({ summary }: Report): [string, string][] {
   return summary.flatMap(({ shown }) => (shown ? [shown] : []));
 }
 
-/** `Finding` in `src/project/report/finding.rs`, which takes its other fields from the report. */
-export function findingOf({ analysis, options, report }: Run) {
+/** What a saved report takes of a run. */
+export function findingOf({ analysis, options, report }: Run): Finding {
   const tables = report.tables.map((table) => ({
     table: { ...table, columns: table.columns.slice(0, MOST_COLUMNS_TAKEN) },
     columns: table.columns.length,

@@ -6,8 +6,6 @@ import { type AnalysisState, analyses, analysisNamed } from "./analyses.ts";
 import { openAnalysis, screen } from "./navigation.ts";
 
 const GENE_LISTS = ["genes", "down_genes"];
-/** Besides the genes, the options that say or depend on what survival curves are drawn by. */
-const OF_SUBJECT = ["column", "reference", "cut"];
 
 /** Opens an analysis. One that has not been set up yet starts from the design of an earlier result. */
 export function openInStudy(analysis: AnalysisState): void {
@@ -27,8 +25,8 @@ export function continueFrom(source: AnalysisState, analysis: AnalysisState): vo
 export function openForGene(analysis: AnalysisState, gene: string): void {
   const source = analysisNamed(screen.value);
   if (source) carry(source, analysis);
-  const subject = [...namesOf(geneLists(analysis)), ...OF_SUBJECT];
-  analysis.setOptions(without(analysis.options.value, subject));
+  const subject = [...geneLists(analysis), ...analysis.entry.options.filter((o) => o.of_subject)];
+  analysis.setOptions(without(analysis.options.value, namesOf(subject)));
   openAnalysis(analysis, { genes: [gene] });
 }
 

@@ -90,7 +90,7 @@ impl Dependence {
             let mut rows = self.rows(kind);
             let marks = Marks::Points { x: pick(&x, &rows), y: pick(&y, &rows) };
             let layer = Layer::new(marks, kind.map_or(Color::Muted, Color::Series));
-            let layer = layer.labelled(pick(genes, &rows), Link::Gene);
+            let layer = layer.labelled(rows.iter().map(|&row| &genes[row]), Link::Gene);
             match kind {
                 None => layers.push(layer),
                 Some(_) if rows.is_empty() => {}

@@ -57,7 +57,7 @@ pub fn ma(results: &Results, study: &Study) -> Figure {
         if !genes.is_empty() {
             let (x, y) = (pick(&results.means, &genes), pick(&results.effects, &genes));
             let layer = Layer::new(Marks::Points { x, y }, color).in_legend(name);
-            layers.push(layer.labelled(pick(&results.genes, &genes), Link::Gene));
+            layers.push(layer.labelled(genes.iter().map(|&gene| &results.genes[gene]), Link::Gene));
         }
     }
     layers.push(Layer::new(Marks::HorizontalRule(0.0), Color::Ink));

@@ -1,7 +1,8 @@
 //! The closer look at one set: its running sum, and its leading edge as a table and a heatmap.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::study::Study;
 use crate::analysis::Detail;

@@ -1,6 +1,6 @@
 //! The links in a table, whose columns are recognised by their names or their contents.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::data::{Notice, words};
 use crate::error::{Result, refuse};

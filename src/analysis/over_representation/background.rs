@@ -1,7 +1,8 @@
 //! The genes that a list was drawn from, and the list's place among them.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::analysis::Context;
 use crate::analysis::parts::sets::{MatchedSets, SetOptions};
@@ -38,7 +39,7 @@ impl Origin {
 
 /// Each id once, without blank ones.
 pub fn distinct(ids: &[GeneId]) -> Vec<String> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let ids = ids.iter().map(|id| id.trim());
     ids.filter(|id| !id.is_empty() && seen.insert(*id)).map(Into::into).collect()
 }

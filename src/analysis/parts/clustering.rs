@@ -61,12 +61,6 @@ pub struct Clustering {
     pub linkage: LinkageOption,
 }
 
-/// The rows of a matrix, in the form that their method of clustering takes.
-pub enum Measured {
-    Pairs(Distances),
-    Points(Matrix, Distance),
-}
-
 /// The order and clusters of a heatmap's rows or columns.
 pub struct Arrangement {
     pub partition: Partition,
@@ -74,30 +68,19 @@ pub struct Arrangement {
 }
 
 impl Clustering {
-    /// The first step. [`Self::arrange`] is the second, and takes the same `job`.
-    pub fn measure(&self, matrix: Matrix, job: &Job) -> Result<Measured> {
+    /// The rows of `matrix` in `count` clusters.
+    pub fn arrange(&self, matrix: Matrix, count: usize, job: &Job) -> Result<Arrangement> {
         let distance = match self.distance {
             DistanceOption::Correlation if matrix.columns() >= FEWEST_TO_CORRELATE => {
                 Distance::Correlation
             }
             _ => Distance::Euclidean,
         };
-        Ok(match self.method {
-            ClusterMethod::Kmeans => Measured::Points(matrix, distance),
-            ClusterMethod::Hierarchical => {
-                Measured::Pairs(Distances::between_rows(matrix, distance, &job.part(0.8))?)
-            }
-        })
-    }
-
-    pub fn arrange(&self, rows: Measured, count: usize, job: &Job) -> Result<Arrangement> {
-        let distances = match rows {
-            Measured::Pairs(distances) => distances,
-            Measured::Points(matrix, distance) => {
-                let partition = kmeans(matrix, count, distance, job)?;
-                return Ok(Arrangement { partition, tree: None });
-            }
-        };
+        if let ClusterMethod::Kmeans = self.method {
+            let partition = kmeans(matrix, count, distance, job)?;
+            return Ok(Arrangement { partition, tree: None });
+        }
+        let distances = Distances::between_rows(matrix, distance, &job.part(0.8))?;
         let linkage = match self.linkage {
             LinkageOption::Complete => Linkage::Complete,
             LinkageOption::Average => Linkage::Average,

@@ -65,15 +65,12 @@ impl HeatmapDesign {
         centre_rows(&mut values, self.standardize, &job.part(0.02))?;
 
         let share = 0.96 * gene_count as f64 / (gene_count + sample_count) as f64;
+        // The samples are usually fewer. With them first, a browser has optimised the one long call
+        // that grows a tree by the time that the genes need it.
+        let samples =
+            self.arrange_samples(&values, &job.stage("Clustering samples", 0.96 - share))?;
         let gene_job = job.stage("Clustering genes", share);
-        let measured = self.clustering.measure(values.try_clone()?, &gene_job)?;
-        let sample_job = job.stage("Clustering samples", 0.96 - share);
-        // A tree grows on one thread, which leaves the others to the samples.
-        let (genes, samples) = rayon::join(
-            || self.clustering.arrange(measured, self.gene_clusters, &gene_job),
-            || self.arrange_samples(&values, &sample_job),
-        );
-        let (genes, samples) = (genes?, samples?);
+        let genes = self.clustering.arrange(values.try_clone()?, self.gene_clusters, &gene_job)?;
 
         let (gene_order, sample_order) = (&genes.partition.order, &samples.partition.order);
         let Cells { values: cells, missing, limit } =
@@ -104,8 +101,7 @@ impl HeatmapDesign {
         if let Some(groups) = &self.sample_groups {
             return job.advance(1.0).map(|()| in_order_of(groups));
         }
-        let measured = self.clustering.measure(values.transposed()?, job)?;
-        self.clustering.arrange(measured, self.sample_clusters, job)
+        self.clustering.arrange(values.transposed()?, self.sample_clusters, job)
     }
 
     fn check_size(&self, genes: usize, samples: usize) -> Result<()> {

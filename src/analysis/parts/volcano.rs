@@ -51,7 +51,7 @@ impl Volcano<'_> {
             let marks = Marks::Points { x: pick(self.effects, genes), y: pick(&heights, genes) };
             let legend = format!("{name} ({})", words::count(genes.len()));
             let layer = Layer::new(marks, color).in_legend(&legend);
-            layers.push(layer.labelled(pick(self.genes, genes), Link::Gene));
+            layers.push(layer.labelled(genes.iter().map(|&gene| &self.genes[gene]), Link::Gene));
         }
         let named: Vec<usize> =
             groups[1..].iter().flat_map(|genes| genes.iter().take(NAMED).copied()).collect();

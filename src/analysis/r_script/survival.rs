@@ -1,7 +1,8 @@
 //! Survival curves, log-rank tests and Cox models.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::design::Term;
 use super::literal::{number, quoted, strings, vector};

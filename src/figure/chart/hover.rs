@@ -45,7 +45,7 @@ impl Chart {
             }
             _ => layer.legend.clone(),
         };
-        let own = layer.labels.get(mark).cloned();
+        let own = layer.labels.get(mark).map(String::from);
         let link = if own.is_some() { layer.link.clone() } else { Link::None };
         let label = own.or(category).or(group.clone()).unwrap_or_default();
         let heading = self.plot.legend_title.clone().unwrap_or("Group".into());
@@ -85,7 +85,7 @@ impl Chart {
             for (axis, value) in [&plot.x, &plot.y].into_iter().zip(position) {
                 let text = axis.describe(value);
                 match axis.names() {
-                    Some(_) if layer.labels.get(mark).is_none_or(|label| *label == text) => {
+                    Some(_) if layer.labels.get(mark).is_none_or(|label| label == text) => {
                         category = Some(text)
                     }
                     Some(_) if axis.label.is_empty() => facts.push(("Group".into(), text)),

@@ -1,6 +1,6 @@
 //! Draws the layers of a plot in order: as vectors, or into an image where they are dense.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::labels::Crowding;
 use super::{Chart, key, stepped};
@@ -154,7 +154,7 @@ impl<'a> Painter<'a> {
         let (radius, opacity) = self.point_style(&layer.color);
         let largest = key::bubble_sizes(&self.chart.plot).map_or(1.0, |(_, largest)| largest);
         // Where triangles already stand for infinite values, so that thousands are not piled up.
-        let mut arrows = HashSet::new();
+        let mut arrows = HashSet::default();
         let by_value = matches!(layer.color, Color::ByValue { .. });
         for (mark, centre) in self.chart.points(&layer.marks) {
             let radius = match &layer.marks {
@@ -233,8 +233,7 @@ impl<'a> Painter<'a> {
         let (chart, palette) = (self.chart, self.canvas.palette);
         let mut first = None;
         for (index, layer) in chart.plot.layers.iter().enumerate() {
-            let is_selected =
-                |mark: usize| layer.labels.get(mark).is_some_and(|label| label == selected);
+            let is_selected = |mark: usize| layer.labels.get(mark) == Some(selected);
             let radius = self.point_style(&layer.color).0.max(3.0);
             for (mark, centre) in chart.points(&layer.marks).filter(|(mark, _)| is_selected(*mark))
             {

@@ -1,6 +1,6 @@
 //! Gene ids: versions, copies on the Y chromosome, joined ids, and symbols that became dates.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::{Part, split_off};
 use crate::data::{Notice, words};
@@ -13,7 +13,7 @@ pub(super) fn tidy(part: &mut Part, file: &str, reviewer: &mut Reviewer) -> Resu
     // Aligners mask these copies, so their rows are empty and would only dilute an average.
     let on_x: HashSet<&str> = match part.genes.iter().any(|gene| gene.ends_with(Y_COPY)) {
         true => part.genes.iter().map(String::as_str).collect(),
-        false => HashSet::new(),
+        false => HashSet::default(),
     };
     let is_empty_copy = |(row, gene): (usize, &String)| {
         let values = part.values.row(row);
@@ -51,7 +51,7 @@ fn shorten_joined_ids(genes: &mut [String], reviewer: &mut Reviewer) {
         let (symbol, entrez) = gene.split_once('|')?;
         Some((symbol, entrez.parse().ok()?)).filter(|_| !["", "?"].contains(&symbol))
     }
-    let mut only_entrez: HashMap<String, Option<u32>> = HashMap::new();
+    let mut only_entrez: HashMap<String, Option<u32>> = HashMap::default();
     for (symbol, entrez) in genes.iter().filter_map(|gene| split(gene)) {
         only_entrez.entry(symbol.into()).or_insert(Some(entrez)).take_if(|known| *known != entrez);
     }

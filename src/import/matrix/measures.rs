@@ -1,6 +1,6 @@
 //! Matrices with several columns for each sample, such as its counts and its FPKM.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::formats::{self, Format, STAR_COLUMNS};
 use super::preview::Preview;
@@ -74,7 +74,7 @@ pub fn choose(
                 .collect()
         }
     };
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     measures.retain(|measure| seen.insert(*measure) && cells.contains(measure));
     let is_known = |measure: &&str| is_in_names || formats::scale_of_measure(measure).is_some();
     if measures.is_empty() || !measures.iter().all(is_known) {

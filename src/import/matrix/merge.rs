@@ -1,6 +1,6 @@
 //! Joins the matrices of several files by gene id.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Part;
 use crate::data::indices::pick;
@@ -48,7 +48,7 @@ impl Merger {
     /// Adds those of `genes` that are new, and says where among them each known gene is. The second
     /// row with an id goes with the second row that had it before.
     fn place(&mut self, document: &Document, genes: Vec<String>) -> Result<Vec<Option<u32>>> {
-        let mut known: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut known: HashMap<&str, Vec<usize>> = HashMap::default();
         for (row, gene) in self.genes.iter().enumerate().rev() {
             known.entry(gene).or_default().push(row);
         }

@@ -1,6 +1,6 @@
 //! Whether a matrix has its samples in columns, as is usual, or in rows.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::preview::Preview;
 use crate::error::Result;

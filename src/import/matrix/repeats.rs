@@ -1,6 +1,6 @@
 //! Samples that have the same name.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::Part;
 use crate::data::Notice;
@@ -11,7 +11,7 @@ use crate::import::text::Document;
 
 /// Only the user knows whether they are lanes of one library or a slip, so there is no guess.
 pub fn settle(part: &mut Part, document: &Document, reviewer: &mut Reviewer) -> Result<()> {
-    let mut first_with_name = HashMap::new();
+    let mut first_with_name = HashMap::default();
     let firsts: Vec<usize> = (part.samples.iter().enumerate())
         .map(|(sample, name)| *first_with_name.entry(name).or_insert(sample))
         .collect();

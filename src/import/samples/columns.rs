@@ -60,7 +60,7 @@ pub fn interpret(raw: &[RawColumn], reviewer: &mut Reviewer) -> Result<(Vec<Samp
     let orders = distinct(dated.filter_map(|(column, _)| shown_order(column, reviewer)));
     let sheet_order = orders.first().copied().filter(|_| orders.len() == 1);
 
-    let (mut columns, mut dates) = (Vec::new(), Dates::new());
+    let (mut columns, mut dates) = (Vec::new(), Dates::default());
     for (column, kind) in raw.iter().zip(kinds) {
         let has_numbers = column.present().count() > 0
             && column.present().all(|text| cell::is_number(without_unit(text)));

@@ -1,7 +1,6 @@
 //! Columns of dates, and whether they start with the day or the month.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use jiff::civil::Date;
 
 use super::RawColumn;

@@ -1,6 +1,6 @@
 //! Tidies the labels of a column of groups.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::RawColumn;
 use crate::data::distinct::{distinct, tally};
@@ -13,7 +13,7 @@ use crate::import::text::cell;
 /// "Treated" and "treated" are one group, under the spelling that is used most.
 pub fn unify_case(column: &RawColumn, reviewer: &mut Reviewer) -> Result<Vec<Option<String>>> {
     let mut labels = column.labels();
-    let mut spellings: HashMap<String, Vec<(&str, usize)>> = HashMap::new();
+    let mut spellings: HashMap<String, Vec<(&str, usize)>> = HashMap::default();
     let written = column.cells.iter().map(String::as_str).filter(|text| !cell::is_missing(text));
     for (label, count) in tally(written) {
         spellings.entry(label.to_lowercase()).or_default().push((label, count));

@@ -1,6 +1,6 @@
 //! Finds the rows of a sheet that belong to each sample, by id and never by position.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::data::distinct::distinct;
 use crate::import::names;
@@ -81,7 +81,7 @@ fn without_vial(id: &str) -> Vec<String> {
 
 /// Tries ever looser spellings, each only on what is still unmatched and only where one id fits.
 pub fn match_ids(samples: &[String], ids: &[&str]) -> Matches {
-    let mut rows_of: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut rows_of: HashMap<&str, Vec<usize>> = HashMap::default();
     for (row, &id) in ids.iter().enumerate().filter(|(_, id)| !id.is_empty()) {
         rows_of.entry(id).or_default().push(row);
     }
@@ -93,7 +93,7 @@ pub fn match_ids(samples: &[String], ids: &[&str]) -> Matches {
             break;
         }
         let taken: HashSet<&str> = matched.iter().flatten().copied().collect();
-        let mut candidates: HashMap<String, Vec<&str>> = HashMap::new();
+        let mut candidates: HashMap<String, Vec<&str>> = HashMap::default();
         for (&id, rows) in &rows_of {
             // Part of a name that fills several rows is a group, not an id.
             let is_id = index == 0 || rows.len() == 1 || names::tcga_patient(id).is_some();
@@ -109,7 +109,7 @@ pub fn match_ids(samples: &[String], ids: &[&str]) -> Matches {
         };
         let open = (0..samples.len()).filter(|&sample| matched[sample].is_none());
         let found: Vec<(usize, &str)> = open.filter_map(find).collect();
-        let mut claims: HashMap<&str, usize> = HashMap::new();
+        let mut claims: HashMap<&str, usize> = HashMap::default();
         found.iter().for_each(|&(_, id)| *claims.entry(id).or_default() += 1);
         for (sample, id) in found.into_iter().filter(|(_, id)| round.may_share || claims[id] == 1) {
             matched[sample] = Some(id);

@@ -1,6 +1,6 @@
 //! Finds each sample's patient, so that survival analyses can count a patient once.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::tissue;
 use crate::data::specimen::{self, Specimen, Standing};
@@ -84,6 +84,6 @@ fn patients(sheet: &SampleSheet, samples: &[String], shared_rows: &[usize]) -> V
             .or_else(|| column?.labels[sample].clone().filter(|id| !cell::is_placeholder(id)))
             .unwrap_or_else(|| format!("row {}", shared_rows[sample]))
     };
-    let mut firsts = HashMap::new();
+    let mut firsts = HashMap::default();
     (0..samples.len()).map(|sample| *firsts.entry(patient(sample)).or_insert(sample)).collect()
 }

@@ -1,6 +1,6 @@
 //! One sample sheet as columns of text, in its own row order.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::RawColumn;
 use super::matching::match_ids;
@@ -29,7 +29,7 @@ impl<'a> Table<'a> {
         reviewer: &mut Reviewer,
     ) -> Result<Self> {
         let (mut columns, padded) = if Format::of(&document.head) == Format::Geo {
-            (geo_attributes(&document.head), HashSet::new())
+            (geo_attributes(&document.head), HashSet::default())
         } else {
             let grid = document.whole()?;
             let padded =

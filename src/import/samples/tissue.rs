@@ -1,6 +1,6 @@
 //! Tells tumours from normal tissue, by TCGA barcodes, a column of the sheet or the samples' names.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::RawColumn;
 use crate::data::SampleColumn;
@@ -74,7 +74,7 @@ fn differ_within<K: Eq + std::hash::Hash>(
     keys: impl Iterator<Item = K>,
     tissues: &[Tissue],
 ) -> bool {
-    let mut seen = HashMap::new();
+    let mut seen = HashMap::default();
     keys.zip(tissues).any(|(key, tissue)| *seen.entry(key).or_insert(tissue) != tissue)
 }
 

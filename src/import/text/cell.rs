@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Document;
 use crate::error::{Result, refuse};
 use crate::import::review::{Decision, Reviewer};
-use crate::text::bare_text;
+use crate::text::{bare_text, is_plain_number};
 
 pub fn is_invisible(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{1a}')
@@ -72,7 +72,8 @@ pub fn is_placeholder(text: &str) -> bool {
         "not available",
         "not applicable",
     ];
-    is_missing(text) || MARKERS.iter().any(|marker| marker.eq_ignore_ascii_case(text))
+    !is_plain_number(text)
+        && (is_missing(text) || MARKERS.iter().any(|marker| marker.eq_ignore_ascii_case(text)))
 }
 
 /// Settles only the numbers that could be read either way, such as `1,234`.
@@ -127,7 +128,7 @@ pub fn number(text: &str, mark: DecimalMark) -> Option<f64> {
 
 /// Whether `text` is a number with one decimal mark or the other.
 pub fn is_number(text: &str) -> bool {
-    number(text, DecimalMark::Point).is_some()
+    is_plain_number(text) || number(text, DecimalMark::Point).is_some()
 }
 
 /// Whether most of the cells that hold anything hold numbers. `None` if none holds anything.

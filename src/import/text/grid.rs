@@ -28,7 +28,8 @@ impl Row {
         let mut row = Self { line, cells: Vec::new(), padded: Vec::new() };
         for (column, field) in Fields::new(record, separator).enumerate() {
             row.cells.push(cell::text(field));
-            if String::from_utf8_lossy(field).ends_with(cell::is_invisible) {
+            let ends_plainly = field.last().is_some_and(u8::is_ascii_graphic);
+            if !ends_plainly && String::from_utf8_lossy(field).ends_with(cell::is_invisible) {
                 row.padded.push(column);
             }
         }

@@ -9,7 +9,7 @@ use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, Result, refuse};
 use crate::import::{Limits, Source};
-use crate::text::{Record, split_records};
+use crate::text::{Record, append, split_records};
 
 const SMALL_READ: usize = 128 << 10;
 /// One read of the file makes one block, so that reading and parsing keep in step. A browser has a
@@ -57,12 +57,6 @@ fn bytes(source: &dyn Stored, gzipped: bool, read: usize) -> io::Result<Box<dyn 
     let capacity = source.size().clamp(1, read as u64) as usize;
     let file = BufReader::with_capacity(capacity, source.reader()?);
     Ok(if gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
-}
-
-/// Appends up to `length` bytes, and says whether the end was reached.
-fn append(reader: &mut dyn Read, length: usize, to: &mut Vec<u8>) -> io::Result<bool> {
-    to.try_reserve(length)?;
-    Ok(reader.take(length as u64).read_to_end(to)? < length)
 }
 
 impl<'a> Text<'a> {

@@ -69,7 +69,8 @@ fn hide_in_plot(plot: &mut Plot, ids: &Identifiers) {
         if legend_shows_ids && matches!(layer.color, Color::ByValue { .. }) {
             layer.color = Color::Series(0);
         }
-        let names_own_sample = |entry: &String| ids.has(entry) && layer.labels == [entry.as_str()];
+        let names_own_sample =
+            |entry: &String| ids.has(entry) && layer.labels.iter().eq([entry.as_str()]);
         layer.legend.take_if(|entry| legend_shows_ids || names_own_sample(entry));
         layer.legend.iter_mut().for_each(|entry| hide(entry, ids));
         match &mut layer.marks {

@@ -1,8 +1,9 @@
 //! The part of a finished analysis that goes into a report.
 //!
-//! The page builds the same from the result that it was sent (`www/engine/display.ts`).
+//! The page builds the same from the result that it was sent (`www/engine/reports.ts`).
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 use crate::analysis::Options;
 use crate::data::{Notice, Table, json_text};
@@ -11,11 +12,12 @@ use crate::engine::{Report, SizedFigure};
 /// A table may be a whole matrix, of which a report shows a corner.
 const MOST_COLUMNS_TAKEN: usize = 64;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Finding {
     pub(super) analysis: String,
     /// Its own and the shared ones.
     #[serde(with = "json_text")]
+    #[ts(type = "string")]
     pub(super) options: Options,
     pub(super) headline: String,
     /// The summary values that are shown, each after its label.
@@ -29,7 +31,7 @@ pub struct Finding {
 }
 
 /// The first columns of a table.
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub(super) struct Excerpt {
     pub table: Table,
     /// In the whole table.

@@ -3,7 +3,7 @@
 //! Most ids are hidden wherever they stand. A plain one such as `17` or `A` also occurs as a count
 //! or a word, so it is hidden only where it stands as a name.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Cohort, Finding};
 use crate::data::{Column, RowKind, Table, Values};
@@ -68,7 +68,7 @@ impl Identifiers {
         for sized in &finding.figures {
             if let Body::Plot(plot) = &sized.figure.body {
                 let layers = plot.layers.iter().filter(|layer| layer.link == Link::Sample);
-                layers.flat_map(|layer| &layer.labels).for_each(|label| self.add(label));
+                layers.flat_map(|layer| layer.labels.iter()).for_each(|label| self.add(label));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Which samples stand out and why, as a table and in words.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::swaps::Swaps;
 use crate::analysis::parts::annotation::pick;

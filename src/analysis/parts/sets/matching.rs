@@ -1,7 +1,8 @@
 //! From the ids in the sets to rows of the data.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
 
 use super::rows::Rows;
 use super::source::SetSource;
@@ -91,7 +92,7 @@ impl Matching {
         )?;
         // Every id once, and the rows of those that are not found as they are.
         let (mut ids, mut is_seen) = (Vec::new(), vec![false; names.len()]);
-        let mut inexact: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut inexact: HashMap<&str, Vec<usize>> = HashMap::default();
         for (set, rows) in own.sets.iter().zip(&exact) {
             for (id, &row) in set.genes.iter().zip(rows) {
                 let is_new = match row {

@@ -1,6 +1,6 @@
 //! The user's table of the gene that each probe or transcript belongs to.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::source::file_name;
 use crate::analysis::Context;
@@ -48,7 +48,7 @@ pub fn genes_of(
     let gene_column = best.map_or(1, |(_, column)| column);
 
     // `None` for a probe of several genes.
-    let mut gene_of: HashMap<&str, Option<&str>> = HashMap::new();
+    let mut gene_of: HashMap<&str, Option<&str>> = HashMap::default();
     for (probe, cell) in cells(&table, probe_column).zip(cells(&table, gene_column)) {
         for gene in genes_in(cell) {
             gene_of.entry(probe).or_insert(Some(gene)).take_if(|known| *known != gene);

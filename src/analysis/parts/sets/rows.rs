@@ -1,6 +1,6 @@
 //! The rows of the data, and how to choose among those of one gene.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::data::Expression;
 use crate::error::Result;

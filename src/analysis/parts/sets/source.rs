@@ -1,7 +1,8 @@
 //! Where the sets come from: the library or the user's file.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use crate::analysis::Context;
 use crate::data::option::FileName;
@@ -105,7 +106,7 @@ pub fn file_name(path: &str) -> &str {
 
 /// Every id in the sets once, in the order in which they first appear.
 fn distinct_ids(own: &GeneSets) -> Vec<&str> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let ids = own.sets.iter().flat_map(|set| &set.genes).map(String::as_str);
     ids.filter(|id| seen.insert(*id)).collect()
 }

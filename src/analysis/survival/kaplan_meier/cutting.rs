@@ -25,7 +25,7 @@ pub struct CutOptions {
     /// # Cut at
     /// A value to cut at instead, such as one from an earlier study. For a gene it is on the
     /// prepared log2 scale, as in the histogram.
-    #[schemars(range(min = -1e15, max = 1e15))]
+    #[schemars(range(min = -1e15, max = 1e15), extend("of_subject" = true))]
     cut: Option<f64>,
 }
 

@@ -30,12 +30,14 @@ pub struct SubjectOptions {
 
     /// # Column
     /// In place of genes, a column of the sample sheet: groups, or numbers to be cut.
+    #[schemars(extend("of_subject" = true))]
     column: Option<AnyColumn>,
 
     /// # Reference group
     /// The group of the column that the others are compared with. If empty, the first, or the one
     /// with the most events if the first has none.
     #[schemars(extend("levels_of" = "column", "guessed" = true, "advanced" = true))]
+    #[schemars(extend("of_subject" = true))]
     reference: Option<String>,
 
     /// # Genes that lower the score

@@ -1,5 +1,7 @@
 //! What the values of a matrix are like, as evidence of their scale.
 
+use wide::f64x2;
+
 use crate::error::Result;
 use crate::job::Job;
 use crate::math::{Matrix, moments, order};
@@ -54,21 +56,29 @@ impl Census {
     fn add(&mut self, row: &[f64]) {
         // Adding and taking away 2^52 rounds without a call, on every target.
         const ROUNDER: f64 = (1u64 << 52) as f64;
-        let (mut missing, mut zeros, mut fractional) = (0, 0, 0);
-        let (mut least, mut greatest) = (self.least, self.greatest);
-        for (sum, &value) in self.sums.iter_mut().zip(row) {
-            missing += usize::from(value.is_nan());
-            zeros += usize::from(value == 0.0);
-            fractional +=
-                usize::from(((value.abs() + ROUNDER) - ROUNDER - value.abs()).abs() > 0.0);
-            least = if value < least { value } else { least };
-            greatest = if value > greatest { value } else { greatest };
-            *sum += if value.is_nan() { 0.0 } else { value };
+        let (mut least, mut greatest) = (f64x2::splat(self.least), f64x2::splat(self.greatest));
+        let [mut present, mut zeros, mut fractional] = [f64x2::ZERO; 3];
+        let mut add = |sums: [f64; 2], values: [f64; 2]| {
+            let values = f64x2::from(values);
+            let (is_present, size) = (!values.is_nan(), values.abs());
+            let rest = ((size + ROUNDER) - ROUNDER - size).abs();
+            present += is_present & f64x2::ONE;
+            zeros += values.simd_eq(f64x2::ZERO) & f64x2::ONE;
+            fractional += rest.simd_gt(f64x2::ZERO) & f64x2::ONE;
+            least = values.simd_lt(least).select(values, least);
+            greatest = values.simd_gt(greatest).select(values, greatest);
+            (f64x2::from(sums) + (is_present & values)).to_array()
+        };
+        let ((sums, last_sum), (pairs, last)) = (self.sums.as_chunks_mut(), row.as_chunks());
+        sums.iter_mut().zip(pairs).for_each(|(sums, &values)| *sums = add(*sums, values));
+        if let ([sum], &[value]) = (last_sum, last) {
+            [*sum, _] = add([*sum, 0.0], [value, f64::NAN]);
         }
-        self.missing += missing;
-        self.zeros += zeros;
-        self.fractional += fractional;
-        (self.least, self.greatest) = (least, greatest);
+        self.missing += row.len() - present.reduce_add() as usize;
+        self.zeros += zeros.reduce_add() as usize;
+        self.fractional += fractional.reduce_add() as usize;
+        self.least = least.to_array().into_iter().fold(self.least, f64::min);
+        self.greatest = greatest.to_array().into_iter().fold(self.greatest, f64::max);
     }
 
     pub fn is_complete(&self) -> bool {
