@@ -117,6 +117,15 @@ event: string, unit: TimeUnit | null, };
  */
 export type Entry = { about: About, options: Array<OptionSpec>, needs_expression: boolean, };
 
+/**
+ * The first columns of a table.
+ */
+export type Excerpt = { table: Table, 
+/**
+ * In the whole table.
+ */
+columns: number, };
+
 export type FileSummary = { name: string, 
 /**
  * `None` if the file is not used or could not be recognised.
@@ -126,6 +135,16 @@ role: Role | null,
  * Such as "Comma-separated text, gzipped: 20,531 genes by 154 samples".
  */
 description: string, };
+
+export type Finding = { analysis: string, 
+/**
+ * Its own and the shared ones.
+ */
+options: string, headline: string, 
+/**
+ * The summary values that are shown, each after its label.
+ */
+tiles: Array<[string, string]>, notices: Array<Notice>, preparation: Array<Notice>, figures: Array<SizedFigure>, tables: Array<Excerpt>, methods: Array<string>, references: Array<string>, };
 
 export type Frame = { left: number, top: number, width: number, height: number, };
 
@@ -203,7 +222,11 @@ in_example: string | number | boolean | string[] | null,
 /**
  * Left unset, the option is worked out from the data.
  */
-guessed: boolean, };
+guessed: boolean, 
+/**
+ * The option says or depends on what is analysed in place of, or about, the chosen genes.
+ */
+of_subject: boolean, };
 
 export type PreparedOverview = { 
 /**
