@@ -1,5 +1,6 @@
 // The main flows in Firefox. Playwright drives only its own build of it, so this uses Puppeteer.
 
+import { appendFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { test as base, dist, expect, matrixText } from "./support.js";
@@ -80,4 +81,32 @@ test("Firefox and Chromium agree, with the single file too", async ({ firefox, a
   const text = matrixText(100, 60);
   expect(await firefox.evaluate(shapes, text)).toBe(await app.evaluate(shapes, text));
   expect(await drawnResult(firefox)).toContain("100 genes");
+});
+
+test("a file that grew on the disk changes no other file's values", async ({
+  firefox,
+  host,
+}, info) => {
+  await open(firefox, host.url);
+  const paths = [0, 1, 2].map((file) => {
+    const path = info.outputPath(`S${file}.tsv`);
+    const rows = Array.from({ length: 40 }, (_, gene) => `G${gene}\t${file + gene / 8}\n`);
+    writeFileSync(path, `gene\tS${file}\n${rows.join("")}`);
+    return path;
+  });
+  await firefox.evaluate(() =>
+    document.body.insertAdjacentHTML("beforeend", '<input id="files" type="file" multiple>'),
+  );
+  await (await firefox.$("#files")).uploadFile(...paths);
+  const others = async () => {
+    const expression = [...document.querySelector("#files").files];
+    await ogive.load({ expression }, { scale: "log" });
+    const { S1, S2 } = (await ogive.run("prepare")).tables.results;
+    return JSON.stringify([S1, S2]);
+  };
+  const before = await firefox.evaluate(others);
+  expect(before).toContain("5.875");
+
+  appendFileSync(paths[0], "G40\t9\n");
+  expect(await firefox.evaluate(others)).toBe(before);
 });

@@ -6,6 +6,9 @@ import { STREAMED_BYTES, stream } from "./streamer.ts";
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
 const BATCH_BYTES = 8 << 20;
+/** Follows each file of a batch, so that one that has grown on the disk cannot shift the next. */
+const FILE_END = new TextEncoder().encode("\0end of an Ogive file\0");
+const CHANGED = "The file has changed.";
 
 /** Those of the current request, in the order in which the core goes through them. */
 let smallFiles: File[] = [];
@@ -46,10 +49,11 @@ function readBatchFrom(first: File): void {
   });
   batch.clear();
   try {
-    let bytes = bytesOf(new Blob(files));
+    let bytes = bytesOf(new Blob(files.flatMap((file) => [file, FILE_END])));
     for (const file of files) {
+      if (FILE_END.some((byte, at) => bytes[file.size + at] !== byte)) throw new Error(CHANGED);
       batch.set(file, bytes.subarray(0, file.size));
-      bytes = bytes.subarray(file.size);
+      bytes = bytes.subarray(file.size + FILE_END.length);
     }
   } catch {
     // Read one by one, the file that is at fault gets the blame.
@@ -59,6 +63,6 @@ function readBatchFrom(first: File): void {
 
 function bytesOf(blob: Blob): Uint8Array {
   const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
-  if (bytes.length !== blob.size) throw new Error("The file has changed.");
+  if (bytes.length !== blob.size) throw new Error(CHANGED);
   return bytes;
 }

@@ -44,11 +44,12 @@ pub fn read_run(
     (count, start)
 }
 
-/// Whether `text` is only digits, with at most a minus sign and a point.
+/// Whether `text` is a few digits, with at most a minus sign and a point.
 pub fn is_plain_number(text: &str) -> bool {
     let bytes = text.as_bytes().strip_prefix(b"-").unwrap_or(text.as_bytes());
     let digits = bytes.iter().filter(|byte| byte.is_ascii_digit()).count();
-    digits > 0 && (digits == bytes.len() || (digits + 1 == bytes.len() && bytes.contains(&b'.')))
+    (1..=2 * EXACT_DIGITS).contains(&digits)
+        && (digits == bytes.len() || (digits + 1 == bytes.len() && bytes.contains(&b'.')))
 }
 
 /// A bit for each of the first 64 bytes that ends a field, as the end of `text` does.

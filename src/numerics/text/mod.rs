@@ -11,16 +11,17 @@ use std::io::{self, Read};
 
 /// Appends up to `length` bytes, and says whether the end was reached.
 ///
-/// `read_to_end` would have the reader clear the room, which code compiled for size does a byte at
-/// a time.
+/// `read_to_end` would have the reader clear the room, which code compiled for size may do a byte
+/// at a time.
 pub fn append(reader: &mut dyn Read, length: usize, to: &mut Vec<u8>) -> io::Result<bool> {
     to.try_reserve(length)?;
     let (mut filled, end) = (to.len(), to.len() + length);
     to.resize(end, 0);
     while filled < end {
-        match reader.read(&mut to[filled..])? {
-            0 => break,
-            count => filled += count,
+        match reader.read(&mut to[filled..]) {
+            Ok(0) => break,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            count => filled += count?,
         }
     }
     to.truncate(filled);

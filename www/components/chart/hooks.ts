@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { ChartHandle } from "../../engine/display.ts";
 import type { Frame, View } from "../../engine/types.ts";
 import { messageOf } from "../../state/slot.ts";
@@ -24,10 +24,13 @@ export function useSize(box: RefObject<HTMLElement | null>): { width: number; he
   return size.value;
 }
 
-/** `value` as it was when the box was last in sight. */
+const CATCH_UP_MS = 1000;
+
+/** `value` at once while the box is in sight. Otherwise it follows later, in time for printing. */
 export function useLastSeen<T>(box: RefObject<HTMLElement | null>, value: T): T {
   const isInSight = useSignal(true);
   const seen = useRef(value);
+  const [, redraw] = useState({});
   useLayoutEffect(() => {
     const observer = new IntersectionObserver((entries) => {
       isInSight.value = entries.at(-1)?.isIntersecting ?? true;
@@ -35,6 +38,14 @@ export function useLastSeen<T>(box: RefObject<HTMLElement | null>, value: T): T 
     if (box.current) observer.observe(box.current);
     return () => observer.disconnect();
   }, [box, isInSight]);
+  useEffect(() => {
+    if (value === seen.current) return;
+    const timer = setTimeout(() => {
+      seen.current = value;
+      redraw({});
+    }, CATCH_UP_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
   if (value !== seen.current && isInSight.value) seen.current = value;
   return seen.current;
 }
