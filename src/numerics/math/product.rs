@@ -102,6 +102,9 @@ fn for_each_upper_row(
     share_out(targets.chunks_mut(BAND_ROWS).enumerate(), Vec::new, |products, (band, targets)| {
         let first = band * BAND_ROWS;
         let (height, width) = (targets.len(), size - first);
+        if products.capacity() < height * width {
+            *products = try_with_capacity(height * width)?;
+        }
         products.clear();
         products.resize(height * width, 0.0);
         multiply_band(

@@ -10,7 +10,7 @@ use super::walk::Ranking;
 use super::{Catalogue, TIE, multilevel};
 use crate::error::Result;
 use crate::job::Job;
-use crate::math::order::{arrange, sort_distinct};
+use crate::math::order::{arrange, descending, sort_distinct};
 
 pub use multilevel::SMALLEST_P;
 
@@ -69,6 +69,11 @@ pub fn test(
     let mut rare: Vec<usize> = (0..tests.len()).filter(|&set| tests[set].0.is_multilevel).collect();
     arrange(&mut rare, &|a, b| law(a).cmp(&law(b)));
     let groups: Vec<&[usize]> = rare.chunk_by(|&a, &b| law(a) == law(b)).collect();
+    // A run's time grows with size times score. With the longest first, the threads end together.
+    let reach = |&set: &usize| size_of(set) as f64 * tests[set].0.score.abs();
+    let lengths: Vec<f64> =
+        groups.iter().map(|g| g.iter().map(reach).fold(0.0, f64::max)).collect();
+    let groups: Vec<&[usize]> = descending(&lengths).into_iter().map(|at| groups[at]).collect();
     let reversed: Vec<f64> = ranking.weights.iter().rev().copied().collect();
     let of_group = |_: &mut (), group: usize| {
         let (size, is_up) = law(groups[group][0]);
