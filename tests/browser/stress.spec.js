@@ -217,6 +217,8 @@ async function watchMemory(page) {
   const session = await page.context().newCDPSession(page);
 
   return async () => {
+    // The first collection frees old images, and only the second the SVG documents behind them.
+    await session.send("HeapProfiler.collectGarbage");
     await session.send("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
     const { nodes, jsEventListeners } = await session.send("Memory.getDOMCounters");
