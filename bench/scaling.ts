@@ -22,19 +22,19 @@ export async function scale(site: Site, workloads: Workload[], pages: number): P
       fixed((one[run]?.seconds ?? Number.NaN) / (all[run]?.seconds ?? Number.NaN), 2, "x");
     printRow([
       ...[workload.name, gain(0), gain(RUNS - 1)],
-      fixed(await growth(site, workload, pages), 1, "x"),
+      fixed(await growth(site, workload), 1, "x"),
       await slowestCancel(site, workload, all[0]?.seconds ?? 0),
     ]);
   }
 }
 
-/** The time for three times the genes, over that for 0.3 times. */
-async function growth(site: Site, workload: Workload, pages: number): Promise<number> {
+/** The time for three times the genes, over that for 0.3 times, from one page each. */
+async function growth(site: Site, workload: Workload): Promise<number> {
   const { cohort } = workload;
   if (cohort.genes < FEWEST_GENES_TO_GROW) return Number.NaN;
   const seconds = async (factor: number) => {
     const resized = { ...cohort, genes: Math.round(factor * cohort.genes) };
-    return (await medianTiming(site, { ...workload, cohort: resized }, pages)).seconds;
+    return (await medianTiming(site, { ...workload, cohort: resized }, 1)).seconds;
   };
   return (await seconds(3)) / (await seconds(0.3));
 }

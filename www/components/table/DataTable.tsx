@@ -71,11 +71,8 @@ function inTasks(steps: (() => unknown)[]): () => void {
 function Rows(props: Props) {
   const { table, filter = null } = props;
   const search = useSignal("");
-  const order = useSignal<Order | null>(null);
-  const sorted = useMemo(
-    () => (order.value ? sortedRows(table, order.value) : rowsAtFirst(table)),
-    [table, order.value],
-  );
+  const chosen = useSignal<{ order: Order; rows: number[] } | null>(null);
+  const sorted = chosen.value?.rows ?? rowsAtFirst(table);
   const rows = useMemo(
     () => matchingRows(table, sorted, search.value, filter),
     [table, sorted, search.value, filter],
@@ -133,10 +130,14 @@ function Rows(props: Props) {
       <Grid
         table={table}
         rows={rows}
-        order={order.value ?? defaultOrder(table)}
+        order={chosen.value?.order ?? defaultOrder(table)}
         selected={props.selected === undefined ? -1 : rowNamed(table, props.selected)}
-        onOrder={(next) => {
-          order.value = next;
+        onOrder={(order) => {
+          const next = { order, rows: sortedRows(table, order) };
+          // Sorting and drawing in one task would block the page for too long.
+          setTimeout(() => {
+            chosen.value = next;
+          });
         }}
         onPick={props.onPick}
       />
