@@ -71,8 +71,9 @@ function inTasks(steps: (() => unknown)[]): () => void {
 function Rows(props: Props) {
   const { table, filter = null } = props;
   const search = useSignal("");
-  const chosen = useSignal<{ order: Order; rows: number[] } | null>(null);
-  const sorted = chosen.value?.rows ?? rowsAtFirst(table);
+  const order = useSignal<Order | null>(null);
+  const reordered = useSignal<number[] | null>(null);
+  const sorted = reordered.value ?? rowsAtFirst(table);
   const rows = useMemo(
     () => matchingRows(table, sorted, search.value, filter),
     [table, sorted, search.value, filter],
@@ -130,13 +131,14 @@ function Rows(props: Props) {
       <Grid
         table={table}
         rows={rows}
-        order={chosen.value?.order ?? defaultOrder(table)}
+        order={order.value ?? defaultOrder(table)}
         selected={props.selected === undefined ? -1 : rowNamed(table, props.selected)}
-        onOrder={(order) => {
-          const next = { order, rows: sortedRows(table, order) };
-          // Sorting and drawing in one task would block the page for too long.
+        onOrder={(next) => {
+          order.value = next;
+          const rows = sortedRows(table, next);
+          // Sorting and drawing the rows in one task would block the page for too long.
           setTimeout(() => {
-            chosen.value = next;
+            reordered.value = rows;
           });
         }}
         onPick={props.onPick}
