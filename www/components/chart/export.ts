@@ -41,6 +41,13 @@ export async function pngFile(chart: ChartHandle, size: Size, zoom: Frame | null
   if (!canvas) throw new Error("This browser cannot draw so large an image. Save it as SVG.");
   canvas.fillStyle = "white";
   canvas.fillRect(0, 0, width, height);
+  // Parsing, laying out and painting the figure each get a task, so that the page answers between.
+  await nextTask();
   canvas.drawImage(image, 0, 0, width, height);
+  await nextTask();
   return started().display.png(canvas.getImageData(0, 0, width, height));
+}
+
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
 }
